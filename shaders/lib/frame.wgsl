@@ -1,0 +1,67 @@
+// Group 0: what every pass of one view shares. Positions are relative to the eye unless named `world`.
+#import lib/math
+
+struct View {
+    clip_from_relative: mat4x4f,
+    world_eye: vec3f,
+    exposure: f32,
+    // To the picture's right and top edges from its centre, one unit ahead.
+    right: vec3f,
+    // 1 or 0.
+    orthographic: f32,
+    up: vec3f,
+    environment_scale: f32,
+    forward: vec3f,
+    environment_levels: f32,
+    // The distance along `forward` is (x + y * depth) / (z + w * depth).
+    distance_from_depth: vec4f,
+    // Premultiplied, and already in display colour.
+    background: vec4f,
+    size: vec2f,
+    // The nearest and farthest distances in the scene's bounds.
+    distance_range: vec2f,
+    light_count: u32,
+    light_tree_height: u32,
+    typical_light_range: f32,
+}
+
+struct Light {
+    // For a directional light, the direction to it.
+    world_position: vec3f,
+    inverse_range_squared: f32,
+    intensity: vec3f,
+    cone_offset: f32,
+    // Towards the light along a spot's axis, scaled so that the cone's edge is a ramp from 0 to 1.
+    cone_axis: vec3f,
+    // 0 for a directional light, else 1.
+    is_local: f32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<storage> lights: array<Light>;
+@group(0) @binding(2) var<storage> light_tree: array<vec4f>;
+@group(0) @binding(3) var reflectance_table: texture_2d<f32>;
+@group(0) @binding(4) var environment: texture_cube<f32>;
+@group(0) @binding(5) var panorama: texture_2d<f32>;
+@group(0) @binding(6) var frame_sampler: sampler;
+
+fn distance_at(depth: f32) -> f32 {
+    let terms = view.distance_from_depth;
+    return (terms.x + terms.y * depth) / (terms.z + terms.w * depth);
+}
+
+fn position_at(pixel: vec2f, distance: f32) -> vec3f {
+    let across = pixel / view.size * 2.0 - 1.0;
+    let spread = mix(distance, 1.0, view.orthographic);
+    return (view.right * across.x - view.up * across.y) * spread + view.forward * distance;
+}
+
+// From the eye through a pixel.
+fn ray_at(pixel: vec2f) -> vec3f {
+    return normalize(mix(position_at(pixel, 1.0), view.forward, view.orthographic));
+}
+
+// Radiance as half-float targets store it.
+fn exposed(radiance: vec3f) -> vec3f {
+    return min(radiance * view.exposure, vec3f(BRIGHTEST));
+}

@@ -1,0 +1,28 @@
+// The share of light that one bounce returns is F0 * red + F90 * green (Karis 2013).
+// Across the table runs the square root of n.v, and down it roughness, both from 0 to 1 at texel centres.
+#import lib/brdf
+#import lib/full_screen
+#import lib/sampling
+
+override SIDE: f32;
+const SAMPLES = 512u;
+
+@fragment
+fn integrate(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let place = floor(pixel.xy) / (SIDE - 1.0);
+    let n_dot_v = max(place.x * place.x, MIN_N_DOT_V);
+    let roughness = max(place.y, MIN_ROUGHNESS);
+    let alpha = roughness * roughness;
+    let to_eye = vec3f(sqrt(1.0 - n_dot_v * n_dot_v), 0.0, n_dot_v);
+    var sum = vec2f(0.0);
+    for (var index = 0u; index < SAMPLES; index++) {
+        let halfway = visible_normal(to_eye, alpha, hammersley(index, SAMPLES));
+        let n_dot_l = saturate(reflect(-to_eye, halfway).z);
+        // Masking and shadowing over masking alone: all that this sampling leaves of the BRDF.
+        let weight = 2.0 * n_dot_l * (n_dot_v + smith_root(alpha * alpha, n_dot_v))
+            * smith_visibility(alpha * alpha, n_dot_v, n_dot_l);
+        let fresnel = schlick_weight(saturate(dot(to_eye, halfway)));
+        sum += weight * vec2f(1.0 - fresnel, fresnel);
+    }
+    return vec4f(sum / f32(SAMPLES), 0.0, 0.0);
+}

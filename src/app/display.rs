@@ -1,0 +1,142 @@
+//! A window, its surface, and egui drawn onto it.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::{Context, Result};
+use glam::UVec2;
+use wgpu::CurrentSurfaceTexture;
+use winit::{dpi::LogicalSize, event::WindowEvent, event_loop::ActiveEventLoop, window::Window};
+
+use super::{theme, viewer::Viewer};
+use crate::gpu::{Attachments, Gpu, Recorder, Texture};
+
+const RETRY: Duration = Duration::from_millis(100);
+
+pub struct Display {
+    painter: egui_wgpu::Renderer,
+    input: egui_winit::State,
+    surface: wgpu::Surface<'static>,
+    configuration: wgpu::SurfaceConfiguration,
+    instance: wgpu::Instance,
+    pub gpu: Gpu,
+    pub window: Arc<Window>,
+    title: String,
+    hidden: bool,
+}
+
+/// What the viewer draws with.
+pub struct Canvas<'a> {
+    pub gpu: &'a Gpu,
+    pub painter: &'a mut egui_wgpu::Renderer,
+}
+
+impl Display {
+    pub fn open(event_loop: &ActiveEventLoop, size: UVec2) -> Result<Self> {
+        let attributes = Window::default_attributes()
+            .with_title("latelight")
+            .with_inner_size(LogicalSize::new(size.x, size.y))
+            .with_min_inner_size(LogicalSize::new(480, 320));
+        let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
+        let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(
+            event_loop.owned_display_handle(),
+        )));
+        let surface = instance.create_surface(window.clone()).ok().context(crate::gpu::NO_ADAPTER)?;
+        let gpu = Gpu::open(&instance, Some(&surface), |_| ())?;
+
+        let mut configuration =
+            surface.get_default_config(&gpu.adapter, 1, 1).context("the adapter cannot draw to the window")?;
+        // The picture is already sRGB-encoded and dithered, and must pass through unchanged.
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm]
+            .into_iter()
+            .find(|it| formats.contains(it));
+        configuration.format = plain.unwrap_or(configuration.format);
+        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
+
+        let context = egui::Context::default();
+        theme::apply(&context);
+        let (scale, texture_limit) =
+            (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
+        let input =
+            egui_winit::State::new(context, egui::ViewportId::ROOT, &window, Some(scale), None, Some(texture_limit));
+        window.request_redraw();
+        Ok(Self { painter, input, surface, configuration, instance, gpu, window, title: String::new(), hidden: false })
+    }
+
+    pub fn handle(&mut self, event: &WindowEvent) {
+        if let WindowEvent::Occluded(hidden) = event {
+            self.hidden = *hidden;
+        }
+        if self.input.on_window_event(&self.window, event).repaint {
+            self.window.request_redraw();
+        }
+    }
+
+    /// Draws one frame, and returns how soon the next is due if no event comes first.
+    pub fn frame(&mut self, viewer: &mut Viewer) -> Result<Option<Duration>> {
+        let size = self.window.inner_size();
+        if self.hidden || size.width == 0 || size.height == 0 {
+            return Ok(None);
+        }
+        let Some(surface_texture) = self.acquire(size.width, size.height)? else { return Ok(Some(RETRY)) };
+
+        let context = self.input.egui_ctx().clone();
+        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| viewer.show(ui, &self.gpu));
+        self.input.handle_platform_output(&self.window, output.platform_output);
+        for (id, changes) in output.textures_delta.set.drain() {
+            changes
+                .iter()
+                .for_each(|change| self.painter.update_texture(&self.gpu.device, &self.gpu.queue, id, change));
+        }
+        let unused = std::mem::take(&mut output.textures_delta.free);
+        let viewer_pause = viewer.draw(&mut Canvas { gpu: &self.gpu, painter: &mut self.painter })?;
+
+        let shapes = context.tessellate(output.shapes, output.pixels_per_point);
+        self.paint(&surface_texture, &shapes, output.pixels_per_point);
+        self.window.pre_present_notify();
+        self.gpu.queue.present(surface_texture);
+        unused.iter().for_each(|id| self.painter.free_texture(id));
+        if self.title != viewer.title() {
+            self.title = viewer.title();
+            self.window.set_title(&self.title);
+        }
+        let egui_pause = output.viewport_output.values().map(|viewport| viewport.repaint_delay);
+        self.gpu.check().map(|()| egui_pause.chain(viewer_pause).min())
+    }
+
+    fn acquire(&mut self, width: u32, height: u32) -> Result<Option<wgpu::SurfaceTexture>> {
+        if (self.configuration.width, self.configuration.height) != (width, height)
+            || self.surface.get_configuration().is_none()
+        {
+            (self.configuration.width, self.configuration.height) = (width, height);
+            self.surface.configure(&self.gpu.device, &self.configuration);
+        }
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => {
+                return Ok(Some(texture));
+            }
+            CurrentSurfaceTexture::Outdated => self.surface.configure(&self.gpu.device, &self.configuration),
+            CurrentSurfaceTexture::Lost => self.surface = self.instance.create_surface(self.window.clone())?,
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded | CurrentSurfaceTexture::Validation => {}
+        }
+        self.gpu.check().map(|()| None)
+    }
+
+    fn paint(
+        &mut self,
+        surface_texture: &wgpu::SurfaceTexture,
+        shapes: &[egui::ClippedPrimitive],
+        pixels_per_point: f32,
+    ) {
+        let target = Texture { view: surface_texture.texture.create_view(&Default::default()) };
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: target.size().into(), pixels_per_point };
+        let mut recorder = Recorder::untimed(&self.gpu);
+        self.painter.update_buffers(&self.gpu.device, &self.gpu.queue, recorder.encoder(), shapes, &screen);
+        let mut pass = recorder.render_pass("interface", Attachments { colors: &[&target], clear: true, depth: None });
+        self.painter.render(&mut pass.raw, shapes, &screen);
+        drop(pass);
+        recorder.submit();
+    }
+}

@@ -1,0 +1,107 @@
+//! The window: the only code that knows winit and egui.
+
+mod display;
+mod history;
+mod navigation;
+mod pane;
+mod panels;
+mod playback;
+pub mod theme;
+mod viewer;
+
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
+};
+
+use anyhow::{Result, anyhow};
+use winit::{
+    application::ApplicationHandler,
+    event::{StartCause, WindowEvent},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    window::WindowId,
+};
+
+use crate::scene::{Scene, settings::Settings};
+use display::Display;
+use viewer::Viewer;
+
+type Opened = (Scene, Settings);
+type Opener = dyn Fn(&Path) -> Result<Opened>;
+
+/// The scenes that the window offers, and how to open one.
+pub struct Library {
+    pub paths: Vec<PathBuf>,
+    pub open: Box<Opener>,
+}
+
+/// Shows the library's first scene until the window is closed.
+pub fn run(library: Library) -> Result<()> {
+    let first = (library.open)(&library.paths[0])?;
+    let event_loop = EventLoop::new()
+        .map_err(|_| anyhow!("cannot open a window: no display was found; `latelight render` draws without one"))?;
+    let mut app = App { waiting: Some((library, first)), running: None, outcome: Ok(()) };
+    event_loop.run_app(&mut app)?;
+    app.outcome
+}
+
+struct App {
+    /// winit allows no window before its loop has started.
+    waiting: Option<(Library, Opened)>,
+    running: Option<(Viewer, Display)>,
+    outcome: Result<()>,
+}
+
+impl App {
+    fn start(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let Some((library, first)) = self.waiting.take() else { return Ok(()) };
+        let display = Display::open(event_loop, first.1.size)?;
+        self.running = Some((Viewer::new(&display.gpu, library, first)?, display));
+        Ok(())
+    }
+
+    fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let Some((viewer, display)) = &mut self.running else { return Ok(()) };
+        let pause = display.frame(viewer)?;
+        let wake = pause.and_then(|pause| Instant::now().checked_add(pause));
+        event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        Ok(())
+    }
+
+    fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
+        if result.is_err() {
+            self.outcome = result;
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let started = self.start(event_loop);
+        self.stop_on_error(event_loop, started);
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        if let (StartCause::ResumeTimeReached { .. }, Some((_, display))) = (cause, &self.running) {
+            event_loop.set_control_flow(ControlFlow::Wait);
+            display.window.request_redraw();
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested => {
+                let drawn = self.redraw(event_loop);
+                self.stop_on_error(event_loop, drawn);
+            }
+            event => self.running.iter_mut().for_each(|(_, display)| display.handle(&event)),
+        }
+    }
+
+    /// The surface must go while the display connection is still there.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.running = None;
+    }
+}

@@ -1,0 +1,132 @@
+//! The orbit and fly cameras.
+
+use std::f32::consts::FRAC_PI_2;
+
+use egui::{Key, PointerButton};
+use glam::{Quat, Vec2, Vec3, vec3};
+
+use crate::scene::{
+    bounds::Bounds,
+    camera::{Camera, DEFAULT_FOV_DEGREES, Lens},
+    node::yaw_and_pitch,
+};
+
+const RADIANS_PER_POINT: f32 = 0.005;
+const ZOOM_PER_POINT: f32 = 0.003;
+/// Scene radii a second.
+const FLYING_SPEED: f32 = 0.25;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Orbit,
+    Fly,
+}
+
+/// What the user did to the camera in one frame.
+#[derive(Default, PartialEq)]
+pub struct Gesture {
+    /// In points.
+    turn: Vec2,
+    /// In picture heights.
+    pan: Vec2,
+    scroll: f32,
+    /// Right, up and back, in seconds at flying speed.
+    travel: Vec3,
+}
+
+impl Gesture {
+    pub fn read(ui: &egui::Ui, picture: &egui::Response, seconds: f32) -> Self {
+        let (drag, typing) = (picture.drag_delta(), ui.ctx().egui_wants_keyboard_input());
+        let (drag, turning, hovered) =
+            (Vec2::new(drag.x, drag.y), picture.dragged_by(PointerButton::Primary), picture.hovered());
+        ui.input(|input| {
+            let held = |key| f32::from(input.key_down(key) && !typing && !input.modifiers.command);
+            let direction = vec3(held(Key::D) - held(Key::A), held(Key::E) - held(Key::Q), held(Key::S) - held(Key::W));
+            Self {
+                turn: if turning { drag } else { Vec2::ZERO },
+                pan: if turning { Vec2::ZERO } else { drag / picture.rect.height().max(1.0) },
+                scroll: if hovered { input.smooth_scroll_delta.y } else { 0.0 },
+                travel: direction * seconds * if input.modifiers.shift { 4.0 } else { 1.0 },
+            }
+        })
+    }
+}
+
+/// A camera that the user has taken over.
+pub struct FreeCamera {
+    eye: Vec3,
+    yaw: f32,
+    pitch: f32,
+    /// To the point that it orbits.
+    distance: f32,
+    fov: f32,
+    speed: f32,
+    bounds: Bounds,
+}
+
+impl FreeCamera {
+    /// Starts where `camera` is, orbiting the point ahead that is nearest to `subject`.
+    pub fn new(camera: &Camera, subject: Vec3, bounds: Bounds) -> Self {
+        let (yaw, pitch) = yaw_and_pitch(camera.forward());
+        let ahead = camera.forward().dot(subject - camera.eye);
+        Self {
+            eye: camera.eye,
+            yaw,
+            pitch,
+            distance: if ahead > 0.0 { ahead } else { bounds.radius() / 2.0 },
+            fov: if let Lens::Perspective { fov, .. } = camera.lens { fov } else { DEFAULT_FOV_DEGREES.to_radians() },
+            speed: bounds.radius() * FLYING_SPEED,
+            bounds,
+        }
+    }
+
+    pub fn camera(&self) -> Camera {
+        let rotation = Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(self.pitch);
+        Camera { eye: self.eye, rotation, lens: Lens::free(self.fov, &self.bounds) }
+    }
+
+    pub fn apply(&mut self, gesture: &Gesture, mode: Mode) {
+        let pivot = self.eye + self.camera().forward() * self.distance;
+        self.yaw -= gesture.turn.x * RADIANS_PER_POINT;
+        self.pitch = (self.pitch - gesture.turn.y * RADIANS_PER_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);
+        let zoom = (gesture.scroll * ZOOM_PER_POINT).exp();
+        let sensible = |length: f32| length.clamp(self.bounds.radius() * 1e-3, self.bounds.radius() * 1e3);
+        match mode {
+            Mode::Orbit => {
+                self.distance = sensible(self.distance / zoom);
+                self.eye = pivot - self.camera().forward() * self.distance;
+            }
+            Mode::Fly => self.speed = sensible(self.speed * zoom),
+        }
+        let pan = gesture.pan * 2.0 * (self.fov / 2.0).tan() * self.distance;
+        let travel = gesture.travel * self.speed;
+        self.eye += self.camera().rotation * vec3(travel.x - pan.x, pan.y, travel.z) + Vec3::Y * travel.y;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn framing() -> FreeCamera {
+        let bounds = Bounds::around(Vec3::X, Vec3::ONE);
+        FreeCamera::new(&Camera::framing(&bounds, 1.0, 1.5), bounds.centre(), bounds)
+    }
+
+    #[test]
+    fn orbiting_and_zooming_keep_the_subject_in_the_middle() {
+        let mut free = framing();
+        let distance = free.eye.distance(Vec3::X);
+        free.apply(&Gesture { turn: Vec2::new(200.0, -90.0), scroll: 100.0, ..Default::default() }, Mode::Orbit);
+        assert!(free.camera().forward().abs_diff_eq((Vec3::X - free.eye).normalize(), 1e-5));
+        assert!(free.eye.distance(Vec3::X) < 0.8 * distance);
+    }
+
+    #[test]
+    fn flying_turns_on_the_spot_and_goes_where_it_looks() {
+        let mut free = framing();
+        let start = free.eye;
+        free.apply(&Gesture { turn: Vec2::new(200.0, -90.0), travel: Vec3::NEG_Z, ..Default::default() }, Mode::Fly);
+        assert!((free.eye - start).normalize().abs_diff_eq(free.camera().forward(), 1e-5));
+    }
+}

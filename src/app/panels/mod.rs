@@ -1,0 +1,3 @@
+pub mod inspector;
+pub mod overlay;
+mod widgets;

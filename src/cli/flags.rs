@@ -1,0 +1,60 @@
+//! A flag for each setting, and `--set KEY=VALUE`.
+
+use clap::{Arg, ArgAction, ArgMatches, Command};
+
+use crate::scene::settings::Settings;
+
+/// Keys and values that [`Settings::set`] has accepted.
+#[derive(Clone)]
+pub struct SettingFlags(Vec<(String, String)>);
+
+impl SettingFlags {
+    pub fn over(&self, mut settings: Settings) -> Settings {
+        for (key, value) in &self.0 {
+            settings.set(key, value).expect("checked when it was parsed");
+        }
+        settings
+    }
+}
+
+fn checked(key: &str, value: &str) -> anyhow::Result<(String, String)> {
+    Settings::default().set(key, value).map(|()| (key.to_owned(), value.to_owned()))
+}
+
+impl clap::Args for SettingFlags {
+    fn augment_args(command: Command) -> Command {
+        let flags = Settings::KEYS.iter().map(|key| {
+            Arg::new(key.name())
+                .long(key.name())
+                .value_name(key.placeholder)
+                .help(key.help)
+                .allow_hyphen_values(key.placeholder == "X,Y,Z")
+                .value_parser(|value: &str| checked(&key.name(), value))
+        });
+        let set = Arg::new("set")
+            .long("set")
+            .value_name("KEY=VALUE")
+            .help("Any of the settings above, by its name")
+            .action(ArgAction::Append)
+            .value_parser(|pair: &str| match pair.split_once('=') {
+                Some((key, value)) => checked(key, value),
+                None => anyhow::bail!("expected KEY=VALUE"),
+            });
+        command.args(flags.chain([set]).map(|flag| flag.help_heading("Settings"))).args_override_self(true)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for SettingFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let ids = Settings::KEYS.iter().map(|key| key.name()).chain(["set".to_owned()]);
+        Ok(Self(ids.filter_map(|id| matches.get_many(&id)).flatten().cloned().collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| self.0.extend(flags.0))
+    }
+}

@@ -1,0 +1,88 @@
+//! The command line. Results go to standard output and the rest to standard error.
+
+mod bench;
+mod flags;
+mod info;
+mod output;
+mod render;
+mod window;
+
+use std::{io::Write, path::Path, process::ExitCode, time::Instant};
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::{
+    import,
+    scene::{Scene, settings::Settings},
+};
+use flags::SettingFlags;
+
+/// A deferred-shading glTF renderer that shows what each rendering path costs.
+///
+/// With no command it opens a window. Wherever a SCENE is expected, `demo` is the built-in one.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: window::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Draw pictures, with no display
+    Render(render::Arguments),
+    /// Time frames, with no display
+    Bench(bench::Arguments),
+    /// Say what a scene holds
+    Info(info::Arguments),
+}
+
+pub fn main() -> ExitCode {
+    let started = Instant::now();
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => window::run(cli.window),
+        Some(Command::Render(arguments)) => render::run(arguments),
+        Some(Command::Bench(arguments)) => bench::run(arguments, started),
+        Some(Command::Info(arguments)) => info::run(arguments),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            tell(&format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Opens a scene, says what of it is not drawn, and lays the flags over the scene's own settings.
+fn open(path: &Path, flags: &SettingFlags) -> Result<(Scene, Settings)> {
+    let (scene, settings) = import::open(path)?;
+    scene.warnings.iter().for_each(|warning| tell(&format!("{}: {warning}", path.display())));
+    Ok((scene, flags.over(settings)))
+}
+
+/// Ends the process with status 2.
+fn wrong_usage(message: impl std::fmt::Display) -> ! {
+    Cli::command().error(clap::error::ErrorKind::ValueValidation, message).exit()
+}
+
+/// One line on standard error. Names from files cannot smuggle in terminal codes.
+fn tell(message: &str) {
+    let _ = writeln!(std::io::stderr(), "latelight: {}", printable(message));
+}
+
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// A reader that stops early, as `head` does, is no failure.
+fn print(text: &str) -> Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

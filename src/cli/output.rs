@@ -1,0 +1,62 @@
+//! Pictures into files.
+
+use std::{
+    io::Cursor,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use image::{ColorType, ImageFormat};
+
+use super::wrong_usage;
+use crate::{
+    analysis::headless::Headless,
+    scene::settings::{Background, Settings, ViewMode},
+};
+
+pub struct PictureFile {
+    path: PathBuf,
+    format: ImageFormat,
+}
+
+impl PictureFile {
+    /// Refuses a name that says neither PNG nor EXR, before any work is done.
+    pub fn new(path: &Path, settings: &Settings) -> Self {
+        match ImageFormat::from_path(path) {
+            Ok(ImageFormat::OpenExr) if settings.view != ViewMode::Final => {
+                wrong_usage("an EXR holds the lit picture; write other views as PNG")
+            }
+            Ok(format @ (ImageFormat::Png | ImageFormat::OpenExr)) => Self { path: path.to_owned(), format },
+            _ => wrong_usage(format!("{} must end in .png or .exr", path.display())),
+        }
+    }
+
+    /// A PNG gets the picture; an EXR the exposed radiance before tone mapping, premultiplied by coverage.
+    pub fn save(&self, headless: &Headless, settings: &Settings) -> Result<()> {
+        let (gpu, target) = (headless.gpu, &headless.target);
+        let (bytes, color) = if self.format == ImageFormat::OpenExr {
+            let background = settings.background.color();
+            let radiance = target.read_radiance(gpu)?.into_iter().map(|texel| texel + background * (1.0 - texel.w));
+            (bytemuck::cast_slice(&radiance.collect::<Vec<_>>()).to_vec(), ColorType::Rgba32F)
+        } else if settings.background == Background::Transparent {
+            (target.read_picture(gpu)?.into_flattened(), ColorType::Rgba8)
+        } else {
+            (target.read_picture(gpu)?.into_iter().flat_map(|[r, g, b, _]| [r, g, b]).collect(), ColorType::Rgb8)
+        };
+        let mut encoded = Cursor::new(Vec::new());
+        image::write_buffer_with_format(&mut encoded, &bytes, target.size().x, target.size().y, color, self.format)?;
+        write_whole(&self.path, encoded.get_ref())
+    }
+}
+
+/// Writes beside the file and renames, so that a failure leaves what was there.
+fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let partial = path.with_added_extension(format!("{}.part", std::process::id()));
+    let written = std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
+        .and_then(|()| std::fs::write(&partial, bytes))
+        .and_then(|()| std::fs::rename(&partial, path));
+    if written.is_err() {
+        let _ = std::fs::remove_file(&partial);
+    }
+    written.with_context(|| format!("cannot write {}", path.display()))
+}

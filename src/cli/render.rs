@@ -1,0 +1,60 @@
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, ensure};
+use image::ImageFormat;
+
+use super::{SettingFlags, open, output::PictureFile, tell, wrong_usage};
+use crate::{analysis::headless::Headless, gpu::Gpu, scene::settings::Settings};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// .gltf or .glb files, or `demo`
+    #[arg(value_name = "SCENE", required = true)]
+    scenes: Vec<PathBuf>,
+    /// A .png or .exr file, or a folder, which gets a PNG for each scene
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    flags: SettingFlags,
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let settings = arguments.flags.over(Settings::default());
+    let files: Vec<_> = destinations(&arguments).iter().map(|path| PictureFile::new(path, &settings)).collect();
+    let gpu = Gpu::headless()?;
+    let render = |path: &Path, file: &PictureFile| {
+        let (scene, settings) = open(path, &arguments.flags)?;
+        let mut headless = Headless::open(&gpu, scene, &settings)?;
+        headless.draw(&settings)?;
+        file.save(&headless, &settings)
+    };
+    if let [scene] = &arguments.scenes[..] {
+        return render(scene, &files[0]);
+    }
+    let errors = arguments.scenes.iter().zip(&files).filter_map(|(scene, file)| render(scene, file).err());
+    let failures = errors.inspect(|error| tell(&format!("{error:#}"))).count();
+    ensure!(failures == 0, "{failures} of {} scenes failed", files.len());
+    Ok(())
+}
+
+/// In a folder each picture is named after its scene, and numbered if the name is taken.
+fn destinations(Arguments { scenes, output, .. }: &Arguments) -> Vec<PathBuf> {
+    let is_folder = output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator);
+    if !is_folder && scenes.len() == 1 {
+        return vec![output.clone()];
+    }
+    if !is_folder && ImageFormat::from_path(output).is_ok() {
+        wrong_usage("several scenes need a folder as --output");
+    }
+    let mut taken = HashSet::new();
+    let destination = |scene: &PathBuf| {
+        let stem = scene.file_stem().unwrap_or_default().to_string_lossy();
+        let mut names =
+            std::iter::once(format!("{stem}.png")).chain((2..).map(|number| format!("{stem}-{number}.png")));
+        output.join(names.find(|name| taken.insert(name.to_lowercase())).expect("the names never run out"))
+    };
+    scenes.iter().map(destination).collect()
+}

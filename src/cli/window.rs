@@ -1,0 +1,19 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{SettingFlags, open};
+use crate::{app, import::DEMO};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// .gltf or .glb files; the window lists them and shows one at a time
+    #[arg(value_name = "SCENE", default_value = DEMO)]
+    scenes: Vec<PathBuf>,
+    #[command(flatten)]
+    flags: SettingFlags,
+}
+
+pub fn run(Arguments { scenes, flags }: Arguments) -> Result<()> {
+    app::run(app::Library { paths: scenes, open: Box::new(move |path| open(path, &flags)) })
+}

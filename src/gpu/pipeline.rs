@@ -1,0 +1,121 @@
+//! Pipelines, described as values and compiled on first use.
+
+use std::{collections::HashMap, sync::Mutex};
+
+use super::Gpu;
+
+/// Values for a shader's `override` constants.
+pub type Switches = Vec<(&'static str, u32)>;
+
+/// What a draw runs, apart from the formats of the pass that it is in.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Program {
+    pub shader: &'static str,
+    pub vertex: &'static str,
+    pub fragment: Option<&'static str>,
+    pub switches: Switches,
+    pub streams: Vec<VertexStream>,
+    pub primitive: wgpu::PrimitiveState,
+    pub blend: Option<wgpu::BlendState>,
+    pub depth_test: wgpu::CompareFunction,
+    pub depth_write: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct VertexStream {
+    pub stride: u64,
+    pub step: wgpu::VertexStepMode,
+    pub attributes: Vec<wgpu::VertexAttribute>,
+}
+
+impl Program {
+    /// Runs `fragment` at every pixel, at the far plane. The shader must import lib/full_screen.
+    pub fn full_screen(shader: &'static str, fragment: &'static str, switches: Switches) -> Self {
+        Self {
+            shader,
+            vertex: "full_screen",
+            fragment: Some(fragment),
+            switches,
+            streams: Vec::new(),
+            primitive: Default::default(),
+            blend: None,
+            depth_test: wgpu::CompareFunction::Always,
+            depth_write: false,
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Formats {
+    pub colors: Vec<wgpu::TextureFormat>,
+    pub depth: Option<wgpu::TextureFormat>,
+}
+
+#[derive(Default)]
+pub(super) struct Pipelines {
+    render: Mutex<HashMap<(Program, Formats), wgpu::RenderPipeline>>,
+    compute: Mutex<HashMap<(&'static str, &'static str), wgpu::ComputePipeline>>,
+}
+
+impl Gpu {
+    pub(super) fn render_pipeline(&self, program: Program, formats: &Formats) -> wgpu::RenderPipeline {
+        let mut pipelines = self.pipelines.render.lock().expect("no panic under the lock");
+        let compile = |(program, formats): &(Program, Formats)| self.compile(program, formats);
+        pipelines.entry((program, formats.clone())).or_insert_with_key(compile).clone()
+    }
+
+    pub(super) fn compute_pipeline(&self, shader: &'static str, entry: &'static str) -> wgpu::ComputePipeline {
+        let mut pipelines = self.pipelines.compute.lock().expect("no panic under the lock");
+        let compile = || {
+            let shader = self.shader(shader);
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(entry),
+                layout: Some(&shader.layout),
+                module: &shader.module,
+                entry_point: Some(entry),
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        };
+        pipelines.entry((shader, entry)).or_insert_with(compile).clone()
+    }
+
+    fn compile(&self, program: &Program, formats: &Formats) -> wgpu::RenderPipeline {
+        let shader = self.shader(program.shader);
+        let constants: Vec<_> = program.switches.iter().map(|&(name, value)| (name, f64::from(value))).collect();
+        let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let buffers = program.streams.iter().map(|VertexStream { stride, step, attributes }| {
+            Some(wgpu::VertexBufferLayout { array_stride: *stride, step_mode: *step, attributes })
+        });
+        let target =
+            |&format| Some(wgpu::ColorTargetState { format, blend: program.blend, write_mask: Default::default() });
+        let targets: Vec<_> = formats.colors.iter().map(target).collect();
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(program.shader),
+            layout: Some(&shader.layout),
+            vertex: wgpu::VertexState {
+                module: &shader.module,
+                entry_point: Some(program.vertex),
+                compilation_options: compilation_options.clone(),
+                buffers: &buffers.collect::<Vec<_>>(),
+            },
+            primitive: program.primitive,
+            depth_stencil: formats.depth.map(|format| wgpu::DepthStencilState {
+                format,
+                depth_write_enabled: Some(program.depth_write),
+                depth_compare: Some(program.depth_test),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: Default::default(),
+            fragment: program.fragment.map(|entry| wgpu::FragmentState {
+                module: &shader.module,
+                entry_point: Some(entry),
+                compilation_options,
+                targets: &targets,
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}

@@ -1,0 +1,123 @@
+use anyhow::Result;
+use glam::UVec2;
+use wgpu::{TextureFormat, TextureUsages, TextureViewDimension};
+
+use super::Gpu;
+
+/// A texture, and a view of all or part of it. Clones share both.
+#[derive(Clone)]
+pub struct Texture {
+    pub view: wgpu::TextureView,
+}
+
+impl Texture {
+    /// Something to draw into, sample and read back.
+    pub fn target(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat) -> Self {
+        Self::new(gpu, label, extent(size, 1), 1, format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC)
+    }
+
+    pub fn cube_target(gpu: &Gpu, label: &str, side: u32, levels: u32, format: TextureFormat) -> Self {
+        Self::new(gpu, label, extent(UVec2::splat(side), 6), levels, format, TextureUsages::RENDER_ATTACHMENT)
+    }
+
+    /// `levels` holds the texels of each mipmap level, starting with the one of this `size`.
+    pub fn from_levels(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat, levels: &[&[u8]]) -> Self {
+        let texture = Self::new(gpu, label, extent(size, 1), levels.len() as u32, format, TextureUsages::COPY_DST);
+        for (mip_level, texels) in (0..).zip(levels) {
+            let size = (size >> mip_level).max(UVec2::ONE);
+            let bytes_per_row = Some(size.x * texture.texel_bytes());
+            let place = wgpu::TexelCopyTextureInfo { mip_level, ..texture.view.texture().as_image_copy() };
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+            gpu.queue.write_texture(place, texels, layout, extent(size, 1));
+        }
+        texture
+    }
+
+    fn new(
+        gpu: &Gpu,
+        label: &str,
+        size: wgpu::Extent3d,
+        levels: u32,
+        format: TextureFormat,
+        usage: TextureUsages,
+    ) -> Self {
+        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size,
+            mip_level_count: levels,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        });
+        let dimension = (size.depth_or_array_layers == 6).then_some(TextureViewDimension::Cube);
+        Self { view: texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() }) }
+    }
+
+    /// One face of one level of a cube map, to draw into.
+    pub fn face(&self, face: u32, level: u32) -> Self {
+        self.part(TextureViewDimension::D2, face, level)
+    }
+
+    /// One level of a cube map, to sample.
+    pub fn cube_level(&self, level: u32) -> Self {
+        self.part(TextureViewDimension::Cube, 0, level)
+    }
+
+    fn part(&self, dimension: TextureViewDimension, base_array_layer: u32, base_mip_level: u32) -> Self {
+        let descriptor = wgpu::TextureViewDescriptor {
+            dimension: Some(dimension),
+            base_array_layer,
+            base_mip_level,
+            mip_level_count: Some(1),
+            ..Default::default()
+        };
+        Self { view: self.view.texture().create_view(&descriptor) }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        UVec2::new(self.view.texture().width(), self.view.texture().height())
+    }
+
+    pub fn format(&self) -> TextureFormat {
+        self.view.texture().format()
+    }
+
+    pub fn level_count(&self) -> u32 {
+        self.view.texture().mip_level_count()
+    }
+
+    fn texel_bytes(&self) -> u32 {
+        self.format().block_copy_size(None).expect("a format with one aspect")
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let texels = |level| (self.size() >> level).max(UVec2::ONE).as_u64vec2().element_product();
+        let layers = self.view.texture().depth_or_array_layers();
+        (0..self.level_count()).map(texels).sum::<u64>() * u64::from(layers * self.texel_bytes())
+    }
+
+    /// Waits for the device and returns the texels, row by row from the top. `T` is one texel.
+    pub fn read<T: bytemuck::Pod>(&self, gpu: &Gpu) -> Result<Vec<T>> {
+        assert_eq!(size_of::<T>() as u32, self.texel_bytes());
+        let row_bytes = self.size().x * self.texel_bytes();
+        let padded_row_bytes = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let bytes = u64::from(padded_row_bytes) * u64::from(self.size().y);
+        let buffer = gpu.buffer("the picture", wgpu::BufferUsages::MAP_READ, bytes)?;
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded_row_bytes), ..Default::default() };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(self.view.texture().as_image_copy(), destination, extent(self.size(), 1));
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., |_| ());
+        gpu.queue.submit([encoder.finish()]);
+        gpu.wait_until_idle()?;
+        let mapped = buffer.get_mapped_range(..)?;
+        let rows = mapped.chunks(padded_row_bytes as usize).map(|row| &row[..row_bytes as usize]);
+        Ok(rows.flat_map(|row| row.chunks(size_of::<T>())).map(bytemuck::pod_read_unaligned).collect())
+    }
+}
+
+fn extent(size: UVec2, layers: u32) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers }
+}

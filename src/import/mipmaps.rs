@@ -1,0 +1,105 @@
+//! Mipmap chains, averaged by area and in linear light.
+
+use std::sync::LazyLock;
+
+use glam::{UVec2, Vec4};
+
+use crate::scene::{
+    color::{linear_from_srgb, srgb_from_linear},
+    material::{Encoding, Image, ImageLevel},
+};
+
+pub fn build(largest: ImageLevel, encoding: Encoding) -> Image {
+    let transfer = match encoding {
+        Encoding::Srgb => &*SRGB,
+        Encoding::Linear => &*LINEAR,
+    };
+    let smaller = |level: &ImageLevel| (level.size != UVec2::ONE).then(|| halve(level, transfer));
+    Image { encoding, levels: std::iter::successors(Some(largest), smaller).collect() }
+}
+
+fn halve(source: &ImageLevel, transfer: &Transfer) -> ImageLevel {
+    let size = (source.size / 2).max(UVec2::ONE);
+    let width = source.size.x as usize;
+    let columns: Vec<_> = (0..size.x).map(|x| footprint(x, source.size.x)).collect();
+    let mut blended_row = vec![Vec4::ZERO; width];
+    let mut texels = Vec::with_capacity(size.element_product() as usize);
+    for y in 0..size.y {
+        blended_row.fill(Vec4::ZERO);
+        for (row, weight) in footprint(y, source.size.y).into_iter().filter(|&(_, weight)| weight > 0.0) {
+            for (sum, &texel) in blended_row.iter_mut().zip(&source.texels[row * width..]) {
+                *sum += transfer.decode(texel) * weight;
+            }
+        }
+        let mean = |taps: &[(usize, f32); 3]| taps.iter().map(|&(x, weight)| blended_row[x] * weight).sum();
+        texels.extend(columns.iter().map(|taps| transfer.encode(mean(taps))));
+    }
+    ImageLevel { size, texels }
+}
+
+/// The source texels under one texel of the halved axis, and their shares. An odd length needs three.
+fn footprint(index: u32, source_length: u32) -> [(usize, f32); 3] {
+    let (half, length) = ((source_length / 2) as f32, source_length as f32);
+    let weights = if source_length.is_multiple_of(2) {
+        [0.5, 0.5, 0.0]
+    } else {
+        [(half - index as f32) / length, half / length, (index + 1) as f32 / length]
+    };
+    [0, 1, 2].map(|tap| ((2 * index + tap).min(source_length - 1) as usize, weights[tap as usize]))
+}
+
+static SRGB: LazyLock<Transfer> = LazyLock::new(|| Transfer::new(linear_from_srgb, srgb_from_linear));
+static LINEAR: LazyLock<Transfer> = LazyLock::new(|| Transfer::new(|value| value, |value| value));
+
+/// A transfer function as tables. Alpha is always linear.
+struct Transfer {
+    decoded: [f32; 256],
+    encoded: Vec<u8>,
+}
+
+impl Transfer {
+    /// Five steps for each sRGB code near black, where the codes are densest.
+    const STEPS: f32 = 16383.0;
+
+    fn new(decode: fn(f32) -> f32, encode: fn(f32) -> f32) -> Self {
+        let code = |step: u32| (encode(step as f32 / Self::STEPS) * 255.0).round() as u8;
+        Self {
+            decoded: std::array::from_fn(|code| decode(code as f32 / 255.0)),
+            encoded: (0..=Self::STEPS as u32).map(code).collect(),
+        }
+    }
+
+    fn decode(&self, [red, green, blue, alpha]: [u8; 4]) -> Vec4 {
+        let channel = |code: u8| self.decoded[code as usize];
+        Vec4::new(channel(red), channel(green), channel(blue), f32::from(alpha) * (1.0 / 255.0))
+    }
+
+    fn encode(&self, linear: Vec4) -> [u8; 4] {
+        let steps = (linear * glam::Vec3::splat(Self::STEPS).extend(255.0) + 0.5).as_ivec4();
+        let channel = |step: i32| self.encoded[step as usize];
+        [channel(steps.x), channel(steps.y), channel(steps.z), steps.w as u8]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn smallest(width: u32, values: &[u8], encoding: Encoding) -> [u8; 4] {
+        let size = UVec2::new(width, values.len() as u32 / width);
+        let image = build(ImageLevel { size, texels: values.iter().map(|&value| [value; 4]).collect() }, encoding);
+        image.levels.last().unwrap().texels[0]
+    }
+
+    #[test]
+    fn colour_is_averaged_as_light_and_data_as_numbers() {
+        assert_eq!(smallest(2, &[0, 255], Encoding::Srgb), [188, 188, 188, 128]);
+        assert_eq!(smallest(2, &[0, 254], Encoding::Linear), [127; 4]);
+    }
+
+    #[test]
+    fn an_odd_size_loses_no_texel() {
+        assert_eq!(smallest(5, &[0, 0, 0, 0, 250], Encoding::Linear), [50; 4]);
+        assert_eq!(smallest(1, &[0, 0, 240], Encoding::Linear), [80; 4]);
+    }
+}

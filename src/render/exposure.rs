@@ -1,0 +1,51 @@
+//! The automatic exposure: 1, unless the scene's own light would leave the picture blown out or dark.
+
+use anyhow::Result;
+use glam::UVec2;
+
+use super::{Moment, Stage, View, ViewTarget, draw};
+use crate::{
+    gpu::{Gpu, Recorder},
+    scene::{
+        color::luminance,
+        settings::{Background, Environment, Settings, ViewMode},
+    },
+};
+
+const METER_SIDE: u32 = 96;
+/// Highlights and lamps may fill this share of the lit pixels without dimming the rest.
+const BRIGHTEST_SHARE: f32 = 0.1;
+/// Where the luminance just below them is brought to, if it is outside.
+const WELL_EXPOSED: (f32, f32) = (0.1, 1.0);
+/// Half floats span about this ratio with full precision, so a reading near either end is taken again.
+const TRUSTED_READINGS: std::ops::Range<f32> = 1e-3..1e3;
+
+pub(super) fn meter(gpu: &Gpu, stage: &mut Stage, settings: &Settings) -> Result<f32> {
+    // The built-in environments are made for an exposure of 1.
+    if stage.scene.lights.is_empty() && !matches!(settings.environment, Environment::File(_)) {
+        return Ok(1.0);
+    }
+    let mut probe =
+        Settings { lights: 0, background: Background::Transparent, view: ViewMode::Final, ..settings.clone() };
+    let mut target = ViewTarget::new(gpu, (settings.size * METER_SIDE / settings.size.max_element()).max(UVec2::ONE))?;
+    stage.update(gpu, &probe, Moment::at(settings.time))?;
+
+    let mut level = 0.0;
+    let mut trial = 1.0;
+    for _ in 0..3 {
+        probe.exposure = Some(trial);
+        let mut recorder = Recorder::untimed(gpu);
+        draw(&mut recorder, stage, View { camera: stage.camera(settings)?, settings: &probe, target: &mut target })?;
+        recorder.submit();
+        let radiance = target.read_radiance(gpu)?;
+        let mut lit: Vec<_> = radiance.iter().map(|texel| luminance(texel.truncate())).filter(|&it| it > 0.0).collect();
+        lit.sort_by(|a, b| b.total_cmp(a));
+        let Some(&reading) = lit.get((lit.len() as f32 * BRIGHTEST_SHARE) as usize) else { break };
+        level = reading / trial;
+        if TRUSTED_READINGS.contains(&reading) {
+            break;
+        }
+        trial /= reading;
+    }
+    Ok(if level > 0.0 { level.clamp(WELL_EXPOSED.0, WELL_EXPOSED.1) / level } else { 1.0 })
+}

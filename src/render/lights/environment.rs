@@ -1,0 +1,138 @@
+//! Image-based light: a panorama for the sky, and a cube map of its reflections at rising roughness.
+
+use anyhow::Result;
+use bytemuck::{Pod, Zeroable};
+use glam::UVec2;
+use half::f16;
+use rayon::prelude::*;
+use wgpu::TextureFormat;
+
+use crate::{
+    gpu::{Gpu, Program, Recorder, Texture},
+    import,
+    scene::{panorama::Panorama, settings::Environment},
+};
+
+const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+/// Brighter panoramas are scaled down to this, to fit half floats with their sun's energy intact.
+const BRIGHTEST_TEXEL: f32 = 60_000.0;
+const CUBE_SIDES: (u32, u32) = (32, 512);
+/// The last level holds the diffuse light, which needs no more texels than this.
+const ROUGHEST_SIDE: u32 = 8;
+const WIDEST_PANORAMA: u32 = 8192;
+const REFLECTANCE_TABLE_SIDE: u32 = 32;
+
+pub struct EnvironmentMaps {
+    pub source: Environment,
+    pub panorama: Texture,
+    pub reflections: Texture,
+    pub sampler: wgpu::Sampler,
+    /// Texels times this are radiance.
+    pub scale: f32,
+}
+
+impl EnvironmentMaps {
+    pub fn load(gpu: &Gpu, source: &Environment) -> Result<Self> {
+        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u: wgpu::AddressMode::Repeat,
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..Default::default()
+        });
+        let mut maps = Self {
+            source: source.clone(),
+            panorama: Texture::target(gpu, "no panorama", UVec2::ONE, FORMAT),
+            reflections: Texture::cube_target(gpu, "no reflections", 1, 1, FORMAT),
+            sampler,
+            scale: 0.0,
+        };
+        if let Some(panorama) = import::environment(source)? {
+            (maps.panorama, maps.scale) = upload(gpu, panorama);
+            maps.reflections = maps.prefilter(gpu);
+        }
+        gpu.check().map(|()| maps)
+    }
+
+    pub fn gives_light(&self) -> bool {
+        self.source != Environment::None
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.panorama.bytes() + self.reflections.bytes()
+    }
+
+    fn prefilter(&self, gpu: &Gpu) -> Texture {
+        let width = self.panorama.size().x;
+        let side = (width / 4).next_power_of_two().clamp(CUBE_SIDES.0, CUBE_SIDES.1);
+        let mipmaps = Texture::cube_target(gpu, "environment", side, side.ilog2() + 1, FORMAT);
+        let reflections = Texture::cube_target(gpu, "reflections", side, (side / ROUGHEST_SIDE).ilog2() + 1, FORMAT);
+
+        let mut recorder = Recorder::untimed(gpu);
+        let mut draw_level = |entry, target: &Texture, level: u32, source: &Texture, samples| {
+            for index in 0..6 {
+                let level_share = level as f32 / (target.level_count() - 1) as f32;
+                let face = gpu.uniform(&Face { index, side: (side >> level) as f32, level_share, samples });
+                let group = gpu.bind(
+                    "environment",
+                    &[
+                        ("face", &face),
+                        ("panorama", &self.panorama),
+                        ("cube", source),
+                        ("linear_sampler", &self.sampler),
+                    ],
+                );
+                let program = Program::full_screen("environment", entry, Vec::new());
+                recorder.fill("environment", &target.face(index, level), program, &[&group]);
+            }
+        };
+        draw_level("project", &mipmaps, 0, &self.reflections, (width / (2 * side)).max(1));
+        for level in 1..mipmaps.level_count() {
+            draw_level("resample", &mipmaps, level, &mipmaps.cube_level(level - 1), 1);
+        }
+        draw_level("resample", &reflections, 0, &mipmaps, 1);
+        for level in 1..reflections.level_count() {
+            // Each level gets about the same work, so the wide lobes of the small ones get the most samples.
+            let samples = ((1 << 17) / (side >> level).pow(2)).max(16);
+            draw_level("prefilter", &reflections, level, &mipmaps, samples);
+        }
+        recorder.submit();
+        reflections
+    }
+}
+
+fn upload(gpu: &Gpu, mut panorama: Panorama) -> (Texture, f32) {
+    while panorama.size.max_element() > gpu.device.limits().max_texture_dimension_2d.min(WIDEST_PANORAMA) {
+        panorama = panorama.halved();
+    }
+    let brightest = panorama.texels.iter().map(|texel| texel.max_element()).fold(BRIGHTEST_TEXEL, f32::max);
+    let scale = brightest / BRIGHTEST_TEXEL;
+    let halves: Vec<_> =
+        panorama.texels.par_iter().map(|texel| (texel / scale).extend(1.0).to_array().map(f16::from_f32)).collect();
+    (Texture::from_levels(gpu, "panorama", panorama.size, FORMAT, &[bytemuck::cast_slice(&halves)]), scale)
+}
+
+/// The BRDF's own integral, for image-based light and for energy compensation.
+pub fn reflectance_table(gpu: &Gpu) -> Texture {
+    let table =
+        Texture::target(gpu, "reflectance table", UVec2::splat(REFLECTANCE_TABLE_SIDE), TextureFormat::Rg16Float);
+    let program = Program::full_screen("reflectance_table", "integrate", vec![("SIDE", REFLECTANCE_TABLE_SIDE)]);
+    let mut recorder = Recorder::untimed(gpu);
+    recorder.fill("reflectance-table", &table, program, &[]);
+    recorder.submit();
+    table
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Face {
+    index: u32,
+    side: f32,
+    level_share: f32,
+    samples: u32,
+}
+
+#[test]
+fn the_uniform_matches_the_shader() {
+    crate::gpu::assert_layout!("environment", "Face", Face { index, side, level_share, samples });
+}

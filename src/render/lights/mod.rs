@@ -1,0 +1,18 @@
+//! Lights on the GPU, and finding the ones that reach each pixel.
+//!
+//! 1. [`tree`] puts a tree of spheres around the lights, once for all views.
+//! 2. [`grid`] cuts a view into cells, and a compute pass lists each cell's lights from the tree.
+//! 3. A pixel loops over its cell's list. If the list was full, it goes on through the tree itself,
+//!    so there is no cap and no light is dropped.
+//! 4. [`batches`] splits the frame when one pixel's loop might grow too long for a driver.
+
+mod batches;
+mod environment;
+mod grid;
+mod records;
+mod tree;
+
+pub use batches::{LightBatch, LightLists, batch_ranges};
+pub use environment::{EnvironmentMaps, reflectance_table};
+pub use grid::LightGrids;
+pub use records::Lights;

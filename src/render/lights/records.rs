@@ -1,0 +1,103 @@
+use anyhow::Result;
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec3, Vec4};
+
+use super::tree::{LightTree, UNBOUNDED};
+use crate::{
+    gpu::{Gpu, GrowingBuffer},
+    scene::light::{LightKind, PlacedLight},
+};
+
+/// Every light of a stage, in the order of its tree.
+pub struct Lights {
+    pub records: wgpu::Buffer,
+    pub tree_nodes: wgpu::Buffer,
+    pub tree: LightTree,
+    storage: [GrowingBuffer; 2],
+}
+
+impl Lights {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let mut storage =
+            ["the lights", "the light tree"].map(|label| GrowingBuffer::new(label, wgpu::BufferUsages::STORAGE));
+        let (records, tree_nodes) = (storage[0].reserve(gpu, 0)?, storage[1].reserve(gpu, 0)?);
+        Ok(Self { records, tree_nodes, tree: LightTree::default(), storage })
+    }
+
+    pub fn place(&mut self, gpu: &Gpu, lights: impl Iterator<Item = PlacedLight>) -> Result<()> {
+        let (records, spheres): (Vec<_>, Vec<_>) =
+            lights.map(|light| (LightRecord::new(&light), reach(&light))).unzip();
+        self.tree.update(&spheres);
+        let ordered: Vec<_> = self.tree.order().iter().map(|&light| records[light as usize]).collect();
+        self.records = self.storage[0].write(gpu, &ordered)?;
+        self.tree_nodes = self.storage[1].write(gpu, self.tree.nodes())?;
+        Ok(())
+    }
+
+    pub fn count(&self) -> u32 {
+        self.tree.order().len() as u32
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.storage.iter().map(GrowingBuffer::bytes).sum()
+    }
+}
+
+/// One form for all three kinds, so that the shader has no branch.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct LightRecord {
+    world_position: Vec3,
+    inverse_range_squared: f32,
+    intensity: Vec3,
+    cone_offset: f32,
+    cone_axis: Vec3,
+    is_local: f32,
+}
+
+impl LightRecord {
+    fn new(light: &PlacedLight) -> Self {
+        let point = Self {
+            world_position: light.position,
+            inverse_range_squared: light.emitter.range.map_or(0.0, |range| range.powi(-2).min(f32::MAX)),
+            intensity: light.emitter.intensity,
+            cone_offset: 1.0,
+            cone_axis: Vec3::ZERO,
+            is_local: 1.0,
+        };
+        match light.emitter.kind {
+            LightKind::Point => point,
+            LightKind::Directional => {
+                Self { world_position: -light.direction, inverse_range_squared: 0.0, is_local: 0.0, ..point }
+            }
+            LightKind::Spot { inner, outer } => {
+                // KHR_lights_punctual's ramp, with its floor for a hard-edged cone.
+                let scale = 1.0 / (inner.cos() - outer.cos()).max(0.001);
+                Self { cone_axis: -light.direction * scale, cone_offset: -outer.cos() * scale, ..point }
+            }
+        }
+    }
+}
+
+/// The smallest sphere that holds all that the light reaches.
+fn reach(light: &PlacedLight) -> Vec4 {
+    let (ahead, radius) = match (light.emitter.kind, light.emitter.range.filter(|&range| range < UNBOUNDED)) {
+        (LightKind::Directional, _) | (_, None) => return Vec4::W * UNBOUNDED,
+        (LightKind::Point, Some(range)) => (0.0, range),
+        (LightKind::Spot { outer, .. }, Some(range)) if outer > std::f32::consts::FRAC_PI_4 => {
+            (range * outer.cos(), range * outer.sin())
+        }
+        // The light itself is on this sphere, and is brightest there, so rounding needs a margin.
+        (LightKind::Spot { outer, .. }, Some(range)) => (0.5 * range / outer.cos(), 0.501 * range / outer.cos()),
+    };
+    (light.position + light.direction * ahead).extend(radius)
+}
+
+#[test]
+fn the_record_matches_the_shader() {
+    crate::gpu::assert_layout!(
+        "lib/frame",
+        "Light",
+        LightRecord { world_position, inverse_range_squared, intensity, cone_offset, cone_axis, is_local }
+    );
+}

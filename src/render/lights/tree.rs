@@ -1,0 +1,142 @@
+//! A tree of spheres with four children a node and no pointers: node `i` of level `k` holds lights
+//! `i * 4^k` up to `(i + 1) * 4^k`. Levels are stored from the root down, as lib/light_tree.wgsl reads them.
+//!
+//! Lights move little between frames, so the order is kept and only the spheres are refitted, until
+//! they have grown loose.
+
+use glam::{Vec3, Vec4, Vec4Swizzles};
+
+use crate::scene::bounds::Bounds;
+
+/// The radius of a light with no range. Its square is still finite.
+pub const UNBOUNDED: f32 = 1e18;
+const LOOSENESS_BEFORE_SORTING: f32 = 1.25;
+
+#[derive(Default)]
+pub struct LightTree {
+    order: Vec<u32>,
+    nodes: Vec<Vec4>,
+    slack_when_sorted: f32,
+    typical_radius: f32,
+}
+
+impl LightTree {
+    /// Takes each light's centre and radius.
+    pub fn update(&mut self, spheres: &[Vec4]) {
+        if self.order.len() != spheres.len() || self.refit(spheres) > self.slack_when_sorted * LOOSENESS_BEFORE_SORTING
+        {
+            self.sort(spheres);
+            self.slack_when_sorted = self.refit(spheres);
+        }
+        let bounded = spheres.iter().map(|sphere| sphere.w).filter(|&radius| radius < UNBOUNDED);
+        let (count, inverse_sum) = bounded.fold((0.0, 0.0), |(count, sum), radius| (count + 1.0, sum + 1.0 / radius));
+        self.typical_radius = if count > 0.0 { count / inverse_sum } else { UNBOUNDED };
+    }
+
+    /// For each place in the tree, the light that is there.
+    pub fn order(&self) -> &[u32] {
+        &self.order
+    }
+
+    pub fn nodes(&self) -> &[Vec4] {
+        &self.nodes
+    }
+
+    /// Levels above the lights.
+    pub fn height(&self) -> u32 {
+        self.order.len().next_power_of_two().ilog2().div_ceil(2)
+    }
+
+    /// The harmonic mean, which a few huge lights do not sway.
+    pub fn typical_radius(&self) -> f32 {
+        self.typical_radius
+    }
+
+    /// Every node but the lights' own spheres.
+    pub fn inner_nodes(&self) -> impl Iterator<Item = Vec4> {
+        (1..=self.height()).flat_map(|level| &self.nodes[self.level(level)]).copied()
+    }
+
+    fn level(&self, level: u32) -> std::ops::Range<usize> {
+        let start = (4usize.pow(self.height() - level) - 1) / 3;
+        start..start + self.order.len().div_ceil(4usize.pow(level))
+    }
+
+    /// Unbounded lights go last, so that they loosen as few nodes as possible.
+    fn sort(&mut self, spheres: &[Vec4]) {
+        let lights = (0..).zip(spheres).map(|(light, sphere)| (sphere.xyz(), light));
+        let (mut bounded, unbounded): (Vec<_>, Vec<_>) =
+            lights.partition(|&(_, light)| spheres[light as usize].w < UNBOUNDED);
+        split(&mut bounded);
+        self.order = bounded.iter().chain(&unbounded).map(|&(_, light)| light).collect();
+    }
+
+    /// Returns how much larger the nodes are than their largest children, in all.
+    fn refit(&mut self, spheres: &[Vec4]) -> f32 {
+        let leaves = self.level(0);
+        self.nodes.resize(leaves.end, Vec4::ZERO);
+        for (leaf, &light) in self.nodes[leaves].iter_mut().zip(&self.order) {
+            *leaf = spheres[light as usize];
+        }
+        let mut slack = 0.0;
+        for level in 1..=self.height() {
+            let (parents, children) = (self.level(level), self.level(level - 1));
+            let (above, below) = self.nodes.split_at_mut(children.start);
+            for (parent, children) in above[parents].iter_mut().zip(below[..children.len()].chunks(4)) {
+                let largest = children.iter().map(|child| child.w).fold(0.0, f32::max);
+                *parent = if largest < UNBOUNDED { enclose(children) } else { Vec4::W * UNBOUNDED };
+                slack += parent.w - largest;
+            }
+        }
+        slack
+    }
+}
+
+/// Halves along the longest axis, at a power of two so that each half is whole nodes.
+fn split(lights: &mut [(Vec3, u32)]) {
+    const WORTH_A_THREAD: usize = 4096;
+    if lights.len() <= 4 {
+        return;
+    }
+    let axis = Bounds::of_points(lights.iter().map(|light| light.0)).half_size().max_position();
+    let middle = lights.len().next_power_of_two() / 2;
+    lights.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+    let (low, high) = lights.split_at_mut(middle);
+    if middle >= WORTH_A_THREAD {
+        rayon::join(|| split(low), || split(high));
+    } else {
+        split(low);
+        split(high);
+    }
+}
+
+fn enclose(spheres: &[Vec4]) -> Vec4 {
+    let centre = spheres.iter().map(|&sphere| box_around(sphere)).fold(Bounds::EMPTY, Bounds::union).centre();
+    let radius = spheres.iter().map(|sphere| sphere.xyz().distance(centre) + sphere.w).fold(0.0, f32::max);
+    centre.extend(radius.min(UNBOUNDED))
+}
+
+pub fn box_around(sphere: Vec4) -> Bounds {
+    Bounds::around(sphere.xyz(), sphere.www())
+}
+
+#[test]
+fn every_light_is_inside_all_of_its_ancestors_however_the_lights_move() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut tree = LightTree::default();
+    for count in [0, 1, 2, 5, 16, 17, 300, 300, 300] {
+        let mut spheres: Vec<_> =
+            (0..count).map(|_| Vec4::from([20.0, 5.0, 9.0, 1.0].map(|most| most * random.f32()))).collect();
+        spheres.iter_mut().step_by(41).for_each(|sphere| *sphere = Vec4::W * UNBOUNDED);
+        tree.update(&spheres);
+        let mut lights = tree.order().to_vec();
+        lights.sort_unstable();
+        assert!(lights.into_iter().eq(0..count));
+        for (place, &light) in tree.order().iter().enumerate() {
+            for level in 0..=tree.height() {
+                let (node, light) = (tree.nodes()[tree.level(level)][place >> (2 * level)], spheres[light as usize]);
+                assert!(node.xyz().distance(light.xyz()) + light.w <= node.w * 1.0001);
+            }
+        }
+    }
+}

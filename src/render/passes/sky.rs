@@ -1,0 +1,20 @@
+use crate::{
+    gpu::{Attachments, DepthUse, Program, Recorder},
+    render::view::Frame,
+    scene::settings::Background,
+};
+
+/// The panorama, at the pixels that no opaque object covers.
+pub fn draw(recorder: &mut Recorder, frame: &Frame) {
+    if frame.settings.background != Background::Environment || !frame.stage.environment.gives_light() {
+        return;
+    }
+    let depth = Some((&frame.textures.depth, DepthUse::Read));
+    let mut pass =
+        recorder.render_pass("sky", Attachments { colors: &[&frame.textures.radiance], clear: false, depth });
+    pass.bind(&[&frame.group]);
+    pass.full_screen(Program {
+        depth_test: wgpu::CompareFunction::Equal,
+        ..Program::full_screen("sky", "sky", Vec::new())
+    });
+}

@@ -1,0 +1,4 @@
+//! How each path turns the opaque objects into radiance.
+
+pub mod deferred;
+pub mod forward;

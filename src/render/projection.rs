@@ -1,0 +1,90 @@
+//! A camera at one picture size. Depth is reversed, 1 at the near plane and 0 at the far one, and the
+//! eye is the origin, so that precision does not depend on where in the world the camera is.
+
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4, vec2, vec4};
+
+use crate::scene::{
+    bounds::Bounds,
+    camera::{Camera, Lens},
+};
+
+pub struct Projection {
+    pub eye: Vec3,
+    pub right: Vec3,
+    pub up: Vec3,
+    pub forward: Vec3,
+    pub half_extent: Vec2,
+    pub orthographic: bool,
+    pub size: UVec2,
+    near: f32,
+    far: f32,
+    /// Left, right, top and bottom, facing inwards.
+    sides: [Vec4; 4],
+}
+
+impl Projection {
+    pub fn new(camera: Camera, size: UVec2) -> Self {
+        let (Lens::Perspective { near, far, .. } | Lens::Orthographic { near, far, .. }) = camera.lens;
+        let orthographic = matches!(camera.lens, Lens::Orthographic { .. });
+        let half_extent = camera.lens.half_extent(size.x as f32 / size.y as f32);
+        let (right, up, forward) = (camera.rotation * Vec3::X, camera.rotation * Vec3::Y, camera.forward());
+        let sides = [(right, half_extent.x), (-right, half_extent.x), (up, half_extent.y), (-up, half_extent.y)].map(
+            |(inward, half)| if orthographic { inward.extend(half) } else { (inward + forward * half).extend(0.0) },
+        );
+        Self { eye: camera.eye, right, up, forward, half_extent, orthographic, size, near, far, sides }
+    }
+
+    pub fn clip_from_relative(&self) -> Mat4 {
+        let (ahead, ratio) = (self.forward.extend(0.0), self.near / self.far);
+        let (z, w) = if self.orthographic {
+            ((Vec4::W * self.far - ahead) / (self.far - self.near), Vec4::W)
+        } else {
+            ((Vec4::W * self.near - ahead * ratio) / (1.0 - ratio), ahead)
+        };
+        Mat4::from_cols((self.right / self.half_extent.x).extend(0.0), (self.up / self.half_extent.y).extend(0.0), z, w)
+            .transpose()
+    }
+
+    /// The distance along `forward` is `(x + y * depth) / (z + w * depth)`.
+    pub fn distance_from_depth(&self) -> Vec4 {
+        let ratio = self.near / self.far;
+        if self.orthographic {
+            vec4(self.far, self.near - self.far, 1.0, 0.0)
+        } else {
+            vec4(self.near, 0.0, ratio, 1.0 - ratio)
+        }
+    }
+
+    pub fn sees(&self, bounds: &Bounds) -> bool {
+        let (centre, half_size) = (bounds.centre() - self.eye, bounds.half_size());
+        let reaches = |side: &Vec4| side.dot(centre.extend(1.0)) + side.truncate().abs().dot(half_size) >= 0.0;
+        let range = self.distance_range(bounds);
+        range.x <= range.y && self.sides.iter().all(reaches)
+    }
+
+    /// The least and greatest distance along `forward`, within the clip planes. Reversed if wholly outside them.
+    pub fn distance_range(&self, bounds: &Bounds) -> Vec2 {
+        let middle = self.forward.dot(bounds.centre() - self.eye);
+        let reach = self.forward.abs().dot(bounds.half_size());
+        vec2((middle - reach).max(self.near), (middle + reach).min(self.far))
+    }
+
+    /// How far a point is for sorting. Under perspective it does not change when the camera only turns.
+    pub fn remoteness(&self, point: Vec3) -> f32 {
+        if self.orthographic { self.forward.dot(point - self.eye) } else { point.distance(self.eye) }
+    }
+
+    /// The first and last pixel of a rectangle that holds all that is seen of `bounds`.
+    pub fn pixel_rectangle(&self, bounds: &Bounds) -> [UVec2; 2] {
+        let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+        for corner in bounds.corners().map(|corner| corner - self.eye) {
+            let spread = if self.orthographic { 1.0 } else { self.forward.dot(corner) };
+            if spread <= 0.0 {
+                return [UVec2::ZERO, self.size - 1];
+            }
+            let across = vec2(self.right.dot(corner), -self.up.dot(corner)) / (self.half_extent * spread);
+            (low, high) = (low.min(across), high.max(across));
+        }
+        [low, high].map(|across| ((across + 1.0) / 2.0 * self.size.as_vec2()).as_uvec2().min(self.size - 1))
+    }
+}

@@ -1,0 +1,117 @@
+//! A scene on the GPU, at one moment. Any number of views can be drawn of it.
+
+use anyhow::Result;
+
+use super::{
+    exposure,
+    geometry::{GeometryBuffers, Materials},
+    lights::{EnvironmentMaps, Lights, reflectance_table},
+};
+use crate::{
+    gpu::{Gpu, Texture},
+    scene::{Scene, bounds::Bounds, camera::Camera, pose::Pose, scatter::Scatter, settings::Settings},
+};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Moment {
+    /// Seconds into the first animation. `None` keeps the nodes' own transforms.
+    pub animation: Option<f32>,
+    /// Seconds for the scattered lights, which do not start over when the animation does.
+    pub clock: f32,
+}
+
+impl Moment {
+    pub fn at(time: Option<f32>) -> Self {
+        Self { animation: time, clock: time.unwrap_or(0.0) }
+    }
+}
+
+pub struct Stage {
+    /// Its images have moved to the GPU.
+    pub scene: Scene,
+    pub pose: Pose,
+    /// Around the scene at rest, so that nothing placed by it moves with the animation.
+    pub bounds: Bounds,
+    pub(super) geometries: Vec<GeometryBuffers>,
+    pub(super) materials: Materials,
+    pub(super) lights: Lights,
+    pub(super) environment: EnvironmentMaps,
+    pub(super) reflectance_table: Texture,
+    /// What the lights were last placed from.
+    lights_placed_by: Option<(Scatter, Moment)>,
+    metered_exposure: f32,
+}
+
+impl Stage {
+    /// Uploads the scene, poses it at the settings' time, and chooses the automatic exposure.
+    pub fn open(gpu: &Gpu, mut scene: Scene, settings: &Settings) -> Result<Self> {
+        let pose = Pose::at_rest(&scene);
+        let images = std::mem::take(&mut scene.images);
+        let mut stage = Self {
+            bounds: pose.bounds(),
+            pose,
+            materials: Materials::upload(gpu, &scene.materials, images)?,
+            geometries: scene
+                .geometries
+                .iter()
+                .map(|geometry| GeometryBuffers::upload(gpu, geometry))
+                .collect::<Result<_>>()?,
+            lights: Lights::new(gpu)?,
+            environment: EnvironmentMaps::load(gpu, &settings.environment)?,
+            reflectance_table: reflectance_table(gpu),
+            scene,
+            lights_placed_by: None,
+            metered_exposure: 1.0,
+        };
+        if settings.exposure.is_none() {
+            stage.metered_exposure = exposure::meter(gpu, &mut stage, settings)?;
+        }
+        stage.update(gpu, settings, Moment::at(settings.time))?;
+        Ok(stage)
+    }
+
+    /// Brings the stage to a moment, and in line with the settings. What has not changed costs nothing.
+    pub fn update(&mut self, gpu: &Gpu, settings: &Settings, moment: Moment) -> Result<()> {
+        self.pose.set_time(&self.scene, moment.animation);
+        self.materials.set_anisotropy(gpu, &self.scene.materials, settings.anisotropy);
+        if self.environment.source != settings.environment {
+            self.environment = EnvironmentMaps::load(gpu, &settings.environment)?;
+        }
+
+        let scatter = self.scatter(settings);
+        let moment_for_lights = Moment {
+            animation: moment.animation.filter(|_| self.pose.moves_lights()),
+            clock: if scatter.count > 0 { moment.clock } else { 0.0 },
+        };
+        if self.lights_placed_by != Some((scatter, moment_for_lights)) {
+            self.lights.place(gpu, self.pose.lights(&self.scene).chain(scatter.lights(moment.clock)))?;
+            self.lights_placed_by = Some((scatter, moment_for_lights));
+        }
+        Ok(())
+    }
+
+    pub fn scatter(&self, settings: &Settings) -> Scatter {
+        let brightness = 1.0 / self.metered_exposure;
+        Scatter { count: settings.lights, range: settings.light_range, within: self.bounds, brightness }
+    }
+
+    /// The camera that the settings ask for, at the stage's moment.
+    pub fn camera(&self, settings: &Settings) -> Result<Camera> {
+        Camera::chosen(settings, &self.scene, &self.pose, &self.bounds)
+    }
+
+    /// What `auto` stands for: 1 unless the scene was opened with it.
+    pub fn metered_exposure(&self) -> f32 {
+        self.metered_exposure
+    }
+
+    /// The scene's lights and the scattered ones.
+    pub fn light_count(&self) -> u32 {
+        self.lights.count()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let geometry: u64 = self.geometries.iter().map(GeometryBuffers::bytes).sum();
+        geometry + self.materials.bytes() + self.lights.bytes() + self.environment.bytes()
+    }
+}

@@ -1,0 +1,50 @@
+use glam::{Affine3A, BVec3, Vec3};
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Default for Bounds {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    pub fn around(centre: Vec3, half_size: Vec3) -> Self {
+        Self { min: centre - half_size, max: centre + half_size }
+    }
+
+    pub fn of_points(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().map(|point| Self { min: point, max: point }).fold(Self::EMPTY, Self::union)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        (self.min + self.max) / 2.0
+    }
+
+    pub fn half_size(&self) -> Vec3 {
+        (self.max - self.min) / 2.0
+    }
+
+    pub fn radius(&self) -> f32 {
+        self.half_size().length()
+    }
+
+    pub fn corners(&self) -> [Vec3; 8] {
+        std::array::from_fn(|i| Vec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
+    }
+
+    pub fn transformed(&self, transform: &Affine3A) -> Self {
+        Self::around(transform.transform_point3(self.centre()), transform.matrix3.abs() * self.half_size())
+    }
+}

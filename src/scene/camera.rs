@@ -1,0 +1,117 @@
+use anyhow::{Result, anyhow, ensure};
+use glam::{Quat, Vec2, Vec3, vec2};
+
+use super::{Scene, bounds::Bounds, node::facing, pose::Pose, settings::Settings};
+
+pub const DEFAULT_FOV_DEGREES: f32 = 45.0;
+/// From the front (+Z), a little to the right and above.
+const FRAMING_DIRECTION: Vec3 = Vec3::new(-0.45, -0.3, -1.0);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lens {
+    /// `fov` is vertical, in radians. `far` may be infinite.
+    Perspective {
+        fov: f32,
+        near: f32,
+        far: f32,
+    },
+    Orthographic {
+        half_height: f32,
+        near: f32,
+        far: f32,
+    },
+}
+
+impl Lens {
+    /// A lens for moving freely through `bounds`. Reversed float depth lets `near` be this small.
+    pub fn free(fov: f32, bounds: &Bounds) -> Self {
+        Self::Perspective { fov, near: bounds.radius() * 1e-4, far: f32::INFINITY }
+    }
+
+    /// Half the picture's width and height, one unit in front of the eye.
+    pub fn half_extent(&self, aspect: f32) -> Vec2 {
+        let half_height = match *self {
+            Self::Perspective { fov, .. } => (fov / 2.0).tan(),
+            Self::Orthographic { half_height, .. } => half_height,
+        };
+        vec2(aspect, 1.0) * half_height
+    }
+}
+
+/// A camera that a file puts on a node.
+#[derive(Clone)]
+pub struct NodeCamera {
+    pub name: String,
+    /// Its number among the file's cameras. Several nodes may share one.
+    pub index: usize,
+    pub node: usize,
+    pub lens: Lens,
+}
+
+impl NodeCamera {
+    pub fn placed(&self, pose: &Pose) -> Camera {
+        let transform = pose.world_from_node(self.node);
+        let forward = Vec3::from(-transform.z_axis).normalize_or(Vec3::NEG_Z);
+        let right = forward.cross(transform.y_axis.into()).normalize_or(forward.any_orthonormal_vector());
+        let rotation = Quat::from_mat3(&glam::Mat3::from_cols(right, right.cross(forward), -forward));
+        Camera { eye: transform.translation.into(), rotation, lens: self.lens }
+    }
+}
+
+/// A viewpoint in the world. It looks along its own -Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub eye: Vec3,
+    pub rotation: Quat,
+    pub lens: Lens,
+}
+
+impl Camera {
+    pub fn looking_at(eye: Vec3, target: Vec3, lens: Lens) -> Self {
+        Self { eye, rotation: facing(target - eye), lens }
+    }
+
+    /// Stands just far enough from the centre of `bounds` to see all of it, with a margin.
+    pub fn framing(bounds: &Bounds, fov: f32, aspect: f32) -> Self {
+        let (lens, rotation) = (Lens::free(fov, bounds), facing(FRAMING_DIRECTION));
+        let usable = lens.half_extent(aspect) * 0.92;
+        let distance_needed = |corner: Vec3| {
+            let local = rotation.inverse() * (corner - bounds.centre());
+            local.z + (local.truncate().abs() / usable).max_element()
+        };
+        let distance = bounds.corners().map(distance_needed).into_iter().fold(0.0, f32::max);
+        Self { eye: bounds.centre() + rotation * Vec3::Z * distance, rotation, lens }
+    }
+
+    /// The camera that the settings ask for: an eye and target, one of the scene's, or one that frames `bounds`.
+    pub fn chosen(settings: &Settings, scene: &Scene, pose: &Pose, bounds: &Bounds) -> Result<Self> {
+        let fov = settings.fov.unwrap_or(DEFAULT_FOV_DEGREES).to_radians();
+        let framing = Self::framing(bounds, fov, settings.size.x as f32 / settings.size.y as f32);
+        if settings.eye.is_some() || settings.target.is_some() {
+            let (eye, target) = (settings.eye.unwrap_or(framing.eye), settings.target.unwrap_or(bounds.centre()));
+            ensure!(eye != target, "the camera's eye and target are the same point");
+            return Ok(Self::looking_at(eye, target, framing.lens));
+        }
+        let Some(name) = &settings.camera else { return Ok(framing) };
+        let mut camera = find(scene, name)?.placed(pose);
+        if let (Lens::Perspective { fov: own, .. }, Some(_)) = (&mut camera.lens, settings.fov) {
+            *own = fov;
+        }
+        Ok(camera)
+    }
+
+    pub fn forward(&self) -> Vec3 {
+        self.rotation * Vec3::NEG_Z
+    }
+}
+
+/// Finds a camera by its index in the file, its name or its node's name.
+pub fn find<'a>(scene: &'a Scene, wanted: &str) -> Result<&'a NodeCamera> {
+    let numbered = scene.cameras.iter().find(|camera| wanted.parse() == Ok(camera.index));
+    let named = || scene.cameras.iter().find(|camera| camera.name == wanted || scene.nodes[camera.node].name == wanted);
+    numbered.or_else(named).ok_or_else(|| {
+        let known: Vec<_> = scene.cameras.iter().map(|camera| format!("{} {:?}", camera.index, camera.name)).collect();
+        let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+        anyhow!("there is no camera {wanted:?}; the scene has {known}")
+    })
+}

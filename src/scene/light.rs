@@ -1,0 +1,47 @@
+use glam::{Affine3A, Vec3};
+
+/// A light on a node. It shines along the node's -Z.
+#[derive(Clone)]
+pub struct Light {
+    pub node: usize,
+    pub emitter: Emitter,
+}
+
+/// What a light gives off, as KHR_lights_punctual defines it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Emitter {
+    pub kind: LightKind,
+    /// Linear colour times candela, or times lux for a directional light.
+    pub intensity: Vec3,
+    /// `None` is unlimited.
+    pub range: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LightKind {
+    Directional,
+    Point,
+    /// Angles are radians from the axis.
+    Spot {
+        inner: f32,
+        outer: f32,
+    },
+}
+
+/// A light in the world at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PlacedLight {
+    pub emitter: Emitter,
+    pub position: Vec3,
+    pub direction: Vec3,
+}
+
+impl Light {
+    pub fn placed(&self, world_from_node: &Affine3A) -> PlacedLight {
+        PlacedLight {
+            emitter: self.emitter,
+            position: world_from_node.translation.into(),
+            direction: Vec3::from(-world_from_node.z_axis).normalize_or(Vec3::NEG_Z),
+        }
+    }
+}

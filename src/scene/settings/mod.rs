@@ -1,0 +1,147 @@
+//! The one [`Settings`] type. The command line and the inspector both take their names and help from it.
+
+mod choices;
+mod parse;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use glam::{UVec2, Vec3, Vec4};
+
+use super::color::linear_from_srgb;
+pub use choices::{AntiAliasing, Choice, RenderPath, Tonemap, ViewMode};
+
+pub const MOST_SCATTERED_LIGHTS: u32 = 1 << 21;
+
+/// A setting as users meet it.
+pub struct Key {
+    field: &'static str,
+    pub placeholder: &'static str,
+    pub help: &'static str,
+}
+
+impl Key {
+    pub fn name(&self) -> String {
+        self.field.replace('_', "-")
+    }
+}
+
+macro_rules! settings {
+    ($(#[doc = $help:literal] $field:ident: $type:ty = $default:expr, $placeholder:literal => $parse:expr;)*) => {
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Settings {
+            $(#[doc = $help] pub $field: $type,)*
+        }
+
+        impl Default for Settings {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+
+        impl Settings {
+            pub const KEYS: &[Key] =
+                &[$(Key { field: stringify!($field), placeholder: $placeholder, help: $help.trim_ascii() },)*];
+
+            /// Sets one setting from text.
+            pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
+                match key.trim().replace('-', "_").as_str() {
+                    $(stringify!($field) => self.$field = $parse(text.trim())?,)*
+                    _ => {
+                        let names: Vec<_> = Self::KEYS.iter().map(Key::name).collect();
+                        bail!("there is no setting {key:?}; the settings are {}", names.join(", "))
+                    }
+                }
+                Ok(())
+            }
+        }
+    };
+}
+
+settings! {
+    /// The rendering path: deferred (the default), forward-plus or reference
+    path: RenderPath = RenderPath::Deferred, "PATH" => parse::choice;
+    /// Whether forward-plus draws depth first, so that it shades each pixel once: on (the default) or off
+    prepass: bool = true, "on|off" => parse::switch;
+    /// The picture's size in pixels; 1280x720 by default
+    size: UVec2 = UVec2::new(1280, 720), "WxH" => parse::size;
+    /// A camera of the scene, by name or index; by default the whole scene is framed
+    camera: Option<String> = None, "NAME" => parse::some(parse::text);
+    /// Where the camera stands
+    eye: Option<Vec3> = None, "X,Y,Z" => parse::some(parse::point);
+    /// What the camera looks at
+    target: Option<Vec3> = None, "X,Y,Z" => parse::some(parse::point);
+    /// The vertical field of view; 45 by default
+    fov: Option<f32> = None, "DEGREES" => parse::some(parse::within(0.01..=179.0));
+    /// Seconds into the first animation; by default the nodes keep their own transforms
+    time: Option<f32> = None, "SECONDS" => parse::some(parse::within(0.0..=1e9));
+    /// Extra moving lights to scatter through the scene, the same ones each run
+    lights: u32 = 0, "N" => parse::within(0..=MOST_SCATTERED_LIGHTS);
+    /// The mean range of the extra lights, or auto (the default), with which about eight reach each point
+    light_range: Option<f32> = None, "METRES" => parse::auto_or(parse::within(1e-9..=1e9));
+    /// Image-based light: studio (the default), dusk, none, or an .hdr or .exr panorama
+    environment: Environment = Environment::Studio, "FILE" => parse::environment;
+    /// A multiplier for the environment's light; 1 by default
+    environment_intensity: f32 = 1.0, "X" => parse::within(0.0..=1e9);
+    /// What shows behind the scene: environment (the default), transparent or a colour as RRGGBB
+    background: Background = Background::Environment, "RRGGBB" => parse::background;
+    /// Shadows: only off
+    shadows: bool = false, "off" => parse::off;
+    /// Ambient occlusion: only off
+    ao: bool = false, "off" => parse::off;
+    /// Anti-aliasing: only none
+    aa: AntiAliasing = AntiAliasing::None, "none" => parse::choice;
+    /// Texture filtering, from 1 (trilinear) to 16; 8 by default
+    anisotropy: u16 = 8, "N" => parse::within(1..=16);
+    /// How radiance becomes a displayable colour: neutral (Khronos PBR Neutral, the default) or none (clamp)
+    tonemap: Tonemap = Tonemap::Neutral, "NAME" => parse::choice;
+    /// A multiplier for radiance, or auto (the default), which is chosen once, when the scene opens
+    exposure: Option<f32> = None, "X" => parse::auto_or(parse::within(1e-12..=1e12));
+    /// What to show: final (the default), albedo, occlusion, specular, gloss, normal, emission or depth
+    view: ViewMode = ViewMode::Final, "NAME" => parse::choice;
+}
+
+impl Settings {
+    /// The help of the setting with this name, which must exist.
+    pub fn help(name: &str) -> &'static str {
+        Self::KEYS.iter().find(|key| key.name() == name).expect("a setting's name").help
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Environment {
+    None,
+    Studio,
+    Dusk,
+    File(PathBuf),
+}
+
+impl Environment {
+    pub fn name(&self) -> String {
+        match self {
+            Self::None => "none".to_owned(),
+            Self::Studio => "studio".to_owned(),
+            Self::Dusk => "dusk".to_owned(),
+            Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Background {
+    Environment,
+    Transparent,
+    /// sRGB, shown as it is: neither exposed nor tone-mapped.
+    Color([u8; 3]),
+}
+
+impl Background {
+    /// What is behind everything that is drawn, the sky included: linear, premultiplied.
+    pub fn color(self) -> Vec4 {
+        match self {
+            Self::Environment => Vec4::W,
+            Self::Transparent => Vec4::ZERO,
+            Self::Color(srgb) => Vec3::from(srgb.map(|code| linear_from_srgb(f32::from(code) / 255.0))).extend(1.0),
+        }
+    }
+}

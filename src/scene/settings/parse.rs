@@ -1,0 +1,86 @@
+//! Text to the values of settings. Each error says what was expected.
+
+use std::{fmt::Debug, ops::RangeInclusive, str::FromStr};
+
+use anyhow::{Context, Result, bail, ensure};
+use glam::{UVec2, Vec3};
+
+use super::{Background, Choice, Environment};
+
+pub fn choice<T: Choice>(text: &str) -> Result<T> {
+    T::ALL.iter().copied().find(|option| option.name().eq_ignore_ascii_case(text)).with_context(|| {
+        let names: Vec<_> = T::ALL.iter().map(|option| option.name()).collect();
+        format!("expected {}", names.join(" or "))
+    })
+}
+
+pub fn switch(text: &str) -> Result<bool> {
+    match text {
+        "on" => Ok(true),
+        "off" => Ok(false),
+        _ => bail!("expected on or off"),
+    }
+}
+
+pub fn off(text: &str) -> Result<bool> {
+    ensure!(text == "off", "expected off, the only value that this version has");
+    Ok(false)
+}
+
+pub fn text(text: &str) -> Result<String> {
+    Ok(text.to_owned())
+}
+
+pub fn within<T: FromStr + PartialOrd + Debug>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T> {
+    move |text| {
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number.with_context(|| format!("expected a number from {:?} to {:?}", range.start(), range.end()))
+    }
+}
+
+pub fn some<T>(parse: impl Fn(&str) -> Result<T>) -> impl Fn(&str) -> Result<Option<T>> {
+    move |text| parse(text).map(Some)
+}
+
+pub fn auto_or<T>(parse: impl Fn(&str) -> Result<T>) -> impl Fn(&str) -> Result<Option<T>> {
+    move |text| match text {
+        "auto" => Ok(None),
+        _ => parse(text).map(Some).map_err(|error| anyhow::anyhow!("{error}, or auto")),
+    }
+}
+
+fn list<T: FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {
+    let items: Option<Vec<T>> = text.split(separators).map(|item| item.trim().parse().ok()).collect();
+    items?.try_into().ok()
+}
+
+pub fn size(text: &str) -> Result<UVec2> {
+    let size = list(text, &['x', 'X', '×']).map(UVec2::from_array).filter(|size| size.min_element() > 0);
+    size.context("expected a width and height such as 1280x720")
+}
+
+pub fn point(text: &str) -> Result<Vec3> {
+    let point = list(text, &[',']).map(Vec3::from_array).filter(|point| point.is_finite());
+    point.context("expected three numbers such as 0,1.5,-2")
+}
+
+pub fn environment(text: &str) -> Result<Environment> {
+    Ok(match text {
+        "none" => Environment::None,
+        "studio" => Environment::Studio,
+        "dusk" => Environment::Dusk,
+        path => Environment::File(path.into()),
+    })
+}
+
+pub fn background(text: &str) -> Result<Background> {
+    Ok(match text.trim_start_matches('#') {
+        "environment" => Background::Environment,
+        "transparent" => Background::Transparent,
+        hex if hex.len() == 6 && hex.bytes().all(|digit| digit.is_ascii_hexdigit()) => {
+            let [_, red, green, blue] = u32::from_str_radix(hex, 16)?.to_be_bytes();
+            Background::Color([red, green, blue])
+        }
+        _ => bail!("expected environment, transparent or a colour such as 202428"),
+    })
+}
