@@ -23,7 +23,7 @@ impl Texture {
     /// `levels` holds the texels of each mipmap level, starting with the one of this `size`.
     pub fn from_levels(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat, levels: &[&[u8]]) -> Self {
         let texture = Self::new(gpu, label, extent(size, 1), levels.len() as u32, format, TextureUsages::COPY_DST);
-        for (mip_level, texels) in (0..).zip(levels) {
+        for (mip_level, texels) in (0u32..).zip(levels) {
             let size = (size >> mip_level).max(UVec2::ONE);
             let bytes_per_row = Some(size.x * texture.texel_bytes());
             let place = wgpu::TexelCopyTextureInfo { mip_level, ..texture.view.texture().as_image_copy() };
@@ -93,7 +93,7 @@ impl Texture {
     }
 
     pub fn bytes(&self) -> u64 {
-        let texels = |level| (self.size() >> level).max(UVec2::ONE).as_u64vec2().element_product();
+        let texels = |level: u32| (self.size() >> level).max(UVec2::ONE).as_u64vec2().element_product();
         let layers = self.view.texture().depth_or_array_layers();
         (0..self.level_count()).map(texels).sum::<u64>() * u64::from(layers * self.texel_bytes())
     }

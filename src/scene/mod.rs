@@ -17,7 +17,7 @@ pub mod shapes;
 use animation::Animation;
 use camera::NodeCamera;
 use geometry::Geometry;
-use light::Light;
+use light::{Emitter, Light};
 use material::{Image, Material};
 use node::{Node, Transform};
 
@@ -66,6 +66,12 @@ impl Scene {
         let node = self.add_node(None, transform);
         self.objects.push(Object { node, geometry, material });
         node
+    }
+
+    /// Adds a light on a new node.
+    pub fn add_light(&mut self, parent: Option<usize>, transform: Transform, emitter: Emitter) {
+        let node = self.add_node(parent, transform);
+        self.lights.push(Light { node, emitter });
     }
 
     pub fn triangle_count(&self) -> usize {

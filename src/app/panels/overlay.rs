@@ -15,7 +15,7 @@ const WIDTH: f32 = 240.0;
 const MARGIN: f32 = 10.0;
 
 pub fn show(context: &egui::Context, picture: Rect, gpu: &Gpu, viewer: &Viewer) {
-    let area = egui::Area::new("timings".into()).pivot(Align2::RIGHT_TOP).interactable(false).fade_in(false);
+    let area = egui::Area::new(egui::Id::unique("timings")).pivot(Align2::RIGHT_TOP).interactable(false).fade_in(false);
     area.fixed_pos(picture.right_top() + vec2(-MARGIN, MARGIN)).show(context, |ui| {
         egui::Frame::new().fill(theme::WELL.gamma_multiply(0.9)).corner_radius(6).inner_margin(MARGIN).show(ui, |ui| {
             ui.set_width(WIDTH);

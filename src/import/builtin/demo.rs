@@ -81,8 +81,7 @@ fn build_court(scene: &mut Scene) {
                 }
                 let uplight = Transform::aimed(vec3(-BAY / 2.0, 0.15, 1.1), vec3(-BAY / 2.0, 3.4, 0.0));
                 let kind = LightKind::Spot { inner: 0.15, outer: 0.5 };
-                add_light(
-                    scene,
+                scene.add_light(
                     bay,
                     uplight,
                     Emitter { kind, intensity: vec3(1.0, 0.6, 0.3) * 16.0, range: Some(6.0) },
@@ -151,7 +150,7 @@ fn build_armillary(scene: &mut Scene) {
     for (position, color) in [(vec3(4.0, 0.5, 3.0), vec3(1.0, 0.8, 0.6)), (vec3(-4.0, 0.5, 3.5), vec3(0.4, 0.7, 1.0))] {
         let emitter =
             Emitter { kind: LightKind::Spot { inner: 0.3, outer: 0.5 }, intensity: color * 60.0, range: Some(11.0) };
-        add_light(scene, None, Transform::aimed(position, CENTREPIECE), emitter);
+        scene.add_light(None, Transform::aimed(position, CENTREPIECE), emitter);
     }
 }
 
@@ -174,8 +173,7 @@ fn build_globes(scene: &mut Scene) {
         scene.place(stand, bronze, Transform::at(foot));
         scene.place(ball, glass, Transform::scaled(centre, Vec3::splat(0.52)));
         scene.place(ball, glow, Transform::scaled(centre, Vec3::splat(0.09)));
-        add_light(
-            scene,
+        scene.add_light(
             None,
             Transform::at(centre),
             Emitter { kind: LightKind::Point, intensity: tint * 4.0, range: Some(4.0) },
@@ -221,11 +219,6 @@ fn attach(scene: &mut Scene, parent: Option<usize>, geometry: usize, material: u
     let node = scene.add_node(parent, transform);
     scene.objects.push(Object { node, geometry, material });
     node
-}
-
-fn add_light(scene: &mut Scene, parent: Option<usize>, transform: Transform, emitter: Emitter) {
-    let node = scene.add_node(parent, transform);
-    scene.lights.push(Light { node, emitter });
 }
 
 /// Turns a node about Y, a whole number of times in each loop.

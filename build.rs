@@ -1,0 +1,4 @@
+fn main() {
+    // The shaders are embedded, and cargo would not otherwise notice a new or changed one.
+    println!("cargo::rerun-if-changed=shaders");
+}

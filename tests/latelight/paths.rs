@@ -1,0 +1,82 @@
+//! The paths against `reference`, which culls nothing.
+
+use glam::Vec3;
+use latelight::{
+    analysis::difference::psnr,
+    scene::{
+        Scene,
+        camera::{Lens, NodeCamera},
+        node::Transform,
+        settings::{Environment, RenderPath, Settings},
+    },
+};
+
+use crate::support::{
+    GPU, drawn, picture, plain_settings,
+    scenes::{clutter, within},
+};
+
+#[track_caller]
+pub fn assert_paths_agree(scene: &Scene, settings: &Settings, case: &str) {
+    let mut headless = drawn(scene, &Settings { path: RenderPath::Reference, ..settings.clone() });
+    let reference = headless.target.read_picture(&GPU).unwrap();
+    let lit = reference.iter().filter(|pixel| pixel[..3].iter().any(|&code| code > 20)).count();
+    assert!(lit * 50 > reference.len(), "{case}: the picture is dark");
+    for (path, prepass, least) in [
+        (RenderPath::Deferred, true, 45.0),
+        (RenderPath::ForwardPlus, true, 55.0),
+        (RenderPath::ForwardPlus, false, 55.0),
+    ] {
+        headless.draw(&Settings { path, prepass, ..settings.clone() }).unwrap();
+        let decibels = psnr(&headless.target.read_picture(&GPU).unwrap(), &reference);
+        assert!(decibels >= least, "{case}: {path:?} with prepass {prepass} is at {decibels:.1} dB");
+    }
+}
+
+fn from_the_middle(seed: u64, width: u32, height: u32) -> Settings {
+    let target = within(&mut fastrand::Rng::with_seed(seed), -1.0, 1.0).with_y(-0.2);
+    Settings { eye: Some(Vec3::ZERO), target: Some(target), fov: Some(75.0), ..plain_settings(width, height) }
+}
+
+#[test]
+fn the_paths_agree_on_random_scenes() {
+    let cases =
+        [(1, 161, 97), (2, 64, 64), (3, 97, 161), (17, 255, 31), (200, 203, 117), (1024, 131, 77), (4096, 101, 59)];
+    for (seed, (lights, width, height)) in (0..).zip(cases.into_iter().chain(cases)) {
+        let environment = if seed % 3 == 0 { Environment::Dusk } else { Environment::None };
+        let settings = Settings { environment, ..from_the_middle(seed, width, height) };
+        assert_paths_agree(&clutter(seed, lights), &settings, &format!("seed {seed}, {lights} lights"));
+    }
+}
+
+#[test]
+fn the_paths_agree_through_any_lens() {
+    let lenses = [
+        Lens::Orthographic { half_height: 6.0, near: 0.0, far: 20.0 },
+        Lens::Perspective { fov: 2.8, near: 0.5, far: 9.0 },
+        Lens::Perspective { fov: 0.2, near: 1e-3, far: f32::INFINITY },
+    ];
+    for lens in lenses {
+        let mut scene = clutter(40, 300);
+        let node = scene.add_node(None, Transform::aimed(Vec3::Y, Vec3::NEG_Z * 2.0));
+        scene.cameras.push(NodeCamera { name: String::new(), index: 0, node, lens });
+        let settings = Settings { camera: Some("0".to_owned()), ..plain_settings(120, 75) };
+        assert_paths_agree(&scene, &settings, &format!("{lens:?}"));
+    }
+}
+
+#[test]
+fn a_frame_does_not_depend_on_the_frames_before_it() {
+    let scene = clutter(50, 4);
+    let at = |time, lights| Settings { time: Some(time), lights, ..from_the_middle(50, 96, 54) };
+    let mut headless = drawn(&scene, &at(0.0, 500));
+    for settings in [at(0.3, 500), at(9.0, 500), at(9.0, 3000), at(1.0, 20)] {
+        headless.draw(&settings).unwrap();
+        assert!(psnr(&headless.target.read_picture(&GPU).unwrap(), &picture(&scene, &settings)) > 65.0);
+    }
+}
+
+#[test]
+fn a_picture_of_one_pixel_works() {
+    assert_paths_agree(&clutter(60, 100), &Settings { target: Some(Vec3::NEG_Y), ..from_the_middle(60, 1, 1) }, "1x1");
+}

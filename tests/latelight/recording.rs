@@ -1,0 +1,56 @@
+//! What the recorder says of a frame.
+
+use glam::Vec3;
+use latelight::{
+    analysis::headless::Headless,
+    gpu::{FrameRecord, Gpu},
+    scene::{
+        Scene,
+        material::Material,
+        node::Transform,
+        settings::{Background, Environment, RenderPath, Settings},
+        shapes,
+    },
+};
+
+use crate::support::{GPU, plain_settings, scenes::clutter};
+
+fn record(gpu: &Gpu, scene: Scene, settings: &Settings) -> FrameRecord {
+    Headless::open(gpu, scene, settings).unwrap().draw(settings).unwrap().record
+}
+
+#[test]
+fn each_path_records_and_times_its_passes() {
+    let paths = [
+        (RenderPath::Deferred, "gbuffer light-culling lighting sky fallback tonemap"),
+        (RenderPath::ForwardPlus, "prepass light-culling forward sky fallback tonemap"),
+        (RenderPath::Reference, "prepass forward sky fallback tonemap"),
+    ];
+    for (path, expected) in paths {
+        let (environment, background) = (Environment::Dusk, Background::Environment);
+        let frame = record(&GPU, clutter(1, 20), &Settings { path, environment, background, ..plain_settings(64, 48) });
+        assert!(frame.passes.iter().map(|pass| pass.name).eq(expected.split(' ')), "{frame:?}");
+        assert!(frame.passes.iter().all(|pass| pass.gpu_ms.is_some() == GPU.has_timestamps()));
+    }
+}
+
+#[test]
+fn an_adapter_without_timestamps_still_draws_and_counts() {
+    let gpu = Gpu::headless_with(|device| device.required_features = wgpu::Features::empty()).unwrap();
+    let frame = record(&gpu, clutter(1, 20), &plain_settings(64, 48));
+    assert!(frame.gpu_ms().is_none() && frame.cpu_ms > 0.0 && frame.draws() > 10);
+}
+
+#[test]
+fn copies_are_one_draw_and_those_out_of_view_are_left_out() {
+    let mut scene = Scene::default();
+    let (cube, material) = (scene.add_geometry(shapes::cube()), scene.add_material(Material::default()));
+    for step in 1..=10 {
+        for direction in [Vec3::NEG_Z, Vec3::Z, Vec3::X, Vec3::NEG_Y] {
+            scene.place(cube, material, Transform::at(direction * 3.0 * step as f32));
+        }
+    }
+    let settings = Settings { eye: Some(Vec3::ZERO), target: Some(Vec3::NEG_Z), ..plain_settings(32, 32) };
+    let frame = record(&GPU, scene, &settings);
+    assert_eq!(frame.pass("gbuffer").map(|pass| (pass.draws, pass.triangles)), Some((1, 10 * 12)));
+}

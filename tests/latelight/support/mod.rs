@@ -1,0 +1,52 @@
+//! What the tests share: one device, small scenes, the formulas, and the program itself.
+
+pub mod formulas;
+pub mod gltf;
+pub mod program;
+pub mod scenes;
+#[cfg(target_os = "linux")]
+pub mod screen;
+
+use std::sync::LazyLock;
+
+use glam::{UVec2, Vec4};
+use latelight::{
+    analysis::headless::Headless,
+    gpu::Gpu,
+    scene::{
+        Scene,
+        settings::{Background, Environment, Settings},
+    },
+};
+
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
+
+/// Only the scene's own lights, at an exposure of 1, with coverage in alpha.
+pub fn plain_settings(width: u32, height: u32) -> Settings {
+    Settings {
+        size: UVec2::new(width, height),
+        environment: Environment::None,
+        background: Background::Transparent,
+        exposure: Some(1.0),
+        ..Settings::default()
+    }
+}
+
+pub fn drawn(scene: &Scene, settings: &Settings) -> Headless<'static> {
+    let mut headless = Headless::open(&GPU, scene.clone(), settings).unwrap();
+    headless.draw(settings).unwrap();
+    headless
+}
+
+pub fn radiance(scene: &Scene, settings: &Settings) -> Vec<Vec4> {
+    drawn(scene, settings).target.read_radiance(&GPU).unwrap()
+}
+
+pub fn picture(scene: &Scene, settings: &Settings) -> Vec<[u8; 4]> {
+    drawn(scene, settings).target.read_picture(&GPU).unwrap()
+}
+
+/// The middle pixel of a picture whose sides are odd.
+pub fn middle<T: Copy>(pixels: &[T]) -> T {
+    pixels[pixels.len() / 2]
+}
