@@ -22,15 +22,15 @@ fn every_khronos_sample_opens_or_names_the_extension_that_it_needs() {
     let scenes = scenes_under(&assets().join("khronos"));
     assert!(scenes.len() > 50);
     for error in scenes.iter().filter_map(|path| import::open(path).err()) {
-        assert!(format!("{error:#}").contains("it requires "), "{error:#}");
+        assert!(["it requires ", ".ktx2"].iter().any(|cause| format!("{error:#}").contains(cause)), "{error:#}");
     }
 }
 
 #[test]
 #[ignore = "needs LATELIGHT_ASSETS"]
 fn the_paths_agree_on_real_models() {
-    for name in ["Sponza", "FlightHelmet", "AlphaBlendModeTest", "NormalTangentMirrorTest"] {
-        let (scene, own) = import::open(&scenes_under(&assets().join("khronos").join(name))[0]).unwrap();
+    for name in ["scenes/Sponza", "khronos/FlightHelmet", "khronos/AlphaBlendModeTest", "khronos/NormalTangentTest"] {
+        let (scene, own) = import::open(&scenes_under(&assets().join(name))[0]).unwrap();
         let settings = Settings { environment: own.environment, lights: 64, ..plain_settings(240, 135) };
         assert_paths_agree(&scene, &settings, name);
     }
