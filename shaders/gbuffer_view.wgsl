@@ -14,8 +14,7 @@ fn surface_at(screen: Screen) -> Surface {
 }
 
 fn shown(screen: Screen, color: vec3f) -> vec4f {
-    let background = vec4f(srgb_from_linear(view.background.rgb), view.background.a);
-    return select(background, vec4f(color, 1.0), textureLoad(rt3, texel_at(screen), 0).a > 0.0);
+    return select(encoded_background(), vec4f(color, 1.0), textureLoad(rt3, texel_at(screen), 0).a > 0.0);
 }
 
 @fragment

@@ -56,12 +56,20 @@ fn position_at(pixel: vec2f, distance: f32) -> vec3f {
     return (view.right * across.x - view.up * across.y) * spread + view.forward * distance;
 }
 
+fn direction_to_eye(position: vec3f) -> vec3f {
+    return -unit(select(position, view.forward, view.orthographic > 0.0));
+}
+
 // From the eye through a pixel.
 fn ray_at(pixel: vec2f) -> vec3f {
-    return normalize(mix(position_at(pixel, 1.0), view.forward, view.orthographic));
+    return -direction_to_eye(position_at(pixel, 1.0));
 }
 
 // Radiance as half-float targets store it.
 fn exposed(radiance: vec3f) -> vec3f {
     return min(radiance * view.exposure, vec3f(BRIGHTEST));
+}
+
+fn encoded_background() -> vec4f {
+    return vec4f(srgb_from_linear(view.background.rgb), view.background.a);
 }

@@ -13,6 +13,7 @@ override OCCLUSION_MAP: u32;
 override EMISSION_MAP: u32;
 
 override MASKED: bool;
+override DOUBLE_SIDED: bool;
 
 struct Material {
     base_color: vec4f,
@@ -41,12 +42,27 @@ fn read_map(map: texture_2d<f32>, filtering: sampler, uv_set: u32, fragment: Fra
     if uv_set == NO_TEXTURE {
         return vec4f(1.0);
     }
-    return textureSample(map, filtering, select(fragment.uv_sets.zw, fragment.uv_sets.xy, uv_set == FIRST_UV));
+    return textureSample(map, filtering, uv_of(fragment, uv_set));
+}
+
+// A vertex stands for the texels all round it, so it reads the level that is 16 texels wide.
+fn read_blurred_map(map: texture_2d<f32>, filtering: sampler, uv_set: u32, vertex: Fragment) -> vec4f {
+    if uv_set == NO_TEXTURE {
+        return vec4f(1.0);
+    }
+    return textureSampleLevel(map, filtering, uv_of(vertex, uv_set), f32(textureNumLevels(map)) - 5.0);
+}
+
+fn uv_of(fragment: Fragment, uv_set: u32) -> vec2f {
+    return select(fragment.uv_sets.zw, fragment.uv_sets.xy, uv_set == FIRST_UV);
 }
 
 fn base_color(fragment: Fragment) -> vec4f {
-    let color = material.base_color * read_map(base_color_map, base_color_sampler, BASE_COLOR_MAP, fragment);
-    return select(color, color * saturate(fragment.color), HAS_COLORS);
+    return tinted(read_map(base_color_map, base_color_sampler, BASE_COLOR_MAP, fragment), fragment);
+}
+
+fn tinted(texel: vec4f, fragment: Fragment) -> vec4f {
+    return material.base_color * select(texel, texel * saturate(fragment.color), HAS_COLORS);
 }
 
 // Call it last: on some drivers a discarded pixel spoils its neighbours' derivatives.
@@ -57,17 +73,38 @@ fn apply_mask(alpha: f32) {
 }
 
 fn material_surface(fragment: Fragment, base_color: vec3f, front_facing: bool) -> Surface {
-    let packed = read_map(metallic_roughness_map, metallic_roughness_sampler, METALLIC_ROUGHNESS_MAP, fragment);
-    let metallic = material.metallic * packed.b;
-    let occlusion = read_map(occlusion_map, occlusion_sampler, OCCLUSION_MAP, fragment).r;
-    let emission = read_map(emission_map, emission_sampler, EMISSION_MAP, fragment).rgb;
+    var surface = surface_of_texels(
+        base_color,
+        read_map(metallic_roughness_map, metallic_roughness_sampler, METALLIC_ROUGHNESS_MAP, fragment),
+        read_map(occlusion_map, occlusion_sampler, OCCLUSION_MAP, fragment),
+        mapped_normal(fragment) * select(1.0, -1.0, DOUBLE_SIDED && !front_facing),
+    );
+    surface.roughness = antialiased_roughness(surface.roughness, unit(fragment.normal));
+    surface.emission = exposed(material.emission * read_map(emission_map, emission_sampler, EMISSION_MAP, fragment).rgb);
+    return surface;
+}
+
+// What lighting at a vertex needs of the material.
+fn vertex_surface(vertex: Fragment, normal: vec3f) -> Surface {
+    var surface = surface_of_texels(
+        tinted(read_blurred_map(base_color_map, base_color_sampler, BASE_COLOR_MAP, vertex), vertex).rgb,
+        read_blurred_map(metallic_roughness_map, metallic_roughness_sampler, METALLIC_ROUGHNESS_MAP, vertex),
+        read_blurred_map(occlusion_map, occlusion_sampler, OCCLUSION_MAP, vertex),
+        normal,
+    );
+    surface.roughness = max(surface.roughness, MIN_ROUGHNESS);
+    return surface;
+}
+
+fn surface_of_texels(base_color: vec3f, metallic_roughness: vec4f, occlusion: vec4f, normal: vec3f) -> Surface {
+    let metallic = material.metallic * metallic_roughness.b;
     return Surface(
         base_color * (1.0 - metallic),
         mix(vec3f(DIELECTRIC_F0), base_color, metallic),
-        antialiased_roughness(material.roughness * packed.g, unit(fragment.normal)),
-        mix(1.0, occlusion, material.occlusion_strength),
-        mapped_normal(fragment) * select(-1.0, 1.0, front_facing),
-        exposed(material.emission * emission),
+        material.roughness * metallic_roughness.g,
+        mix(1.0, occlusion.r, material.occlusion_strength),
+        normal,
+        vec3f(0.0),
     );
 }
 

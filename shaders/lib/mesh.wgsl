@@ -41,6 +41,10 @@ fn depth_vertex(@location(0) position: vec3f, instance: Instance) -> @builtin(po
 
 @vertex
 fn mesh_vertex(vertex: Vertex, instance: Instance) -> Fragment {
+    return transform_vertex(vertex, instance);
+}
+
+fn transform_vertex(vertex: Vertex, instance: Instance) -> Fragment {
     let rows = mat3x3f(instance.x.xyz, instance.y.xyz, instance.z.xyz);
     // Cofactors are the inverse transpose times the determinant, and exist even for a flattened object.
     let cofactors = mat3x3f(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));

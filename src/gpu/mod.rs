@@ -1,19 +1,23 @@
 //! The device and what every pass needs from it. Nothing here knows a scene.
 
 mod buffer;
+mod capture;
 mod device;
 mod pipeline;
 mod record;
 mod recorder;
+mod render_pass;
 mod shader;
 mod texture;
 mod timestamps;
 
 pub use buffer::GrowingBuffer;
+pub use capture::Step;
 pub use device::{Gpu, NO_ADAPTER};
-pub use pipeline::{Program, Switches, VertexStream};
+pub use pipeline::{Pipeline, Program, Switches, VertexStream};
 pub use record::{FrameRecord, PassRecord};
-pub use recorder::{Attachments, DepthUse, Recorder, RenderPass, Submission};
+pub use recorder::{Attachments, DepthUse, Recorder, Submission};
+pub use render_pass::RenderPass;
 pub use shader::Binding;
 #[cfg(test)]
 pub(crate) use shader::assert_layout;

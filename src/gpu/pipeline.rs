@@ -1,6 +1,9 @@
 //! Pipelines, described as values and compiled on first use.
 
-use std::{collections::HashMap, sync::Mutex};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
 
 use super::Gpu;
 
@@ -16,6 +19,7 @@ pub struct Program {
     pub switches: Switches,
     pub streams: Vec<VertexStream>,
     pub primitive: wgpu::PrimitiveState,
+    /// For the last colour target. The others are overwritten.
     pub blend: Option<wgpu::BlendState>,
     pub depth_test: wgpu::CompareFunction,
     pub depth_write: bool,
@@ -51,16 +55,24 @@ pub(super) struct Formats {
     pub depth: Option<wgpu::TextureFormat>,
 }
 
+/// A program, compiled for one pass's formats.
+pub struct Pipeline {
+    pub(super) raw: wgpu::RenderPipeline,
+    pub program: Program,
+}
+
 #[derive(Default)]
 pub(super) struct Pipelines {
-    render: Mutex<HashMap<(Program, Formats), wgpu::RenderPipeline>>,
+    render: Mutex<HashMap<(Program, Formats), Arc<Pipeline>>>,
     compute: Mutex<HashMap<(&'static str, &'static str), wgpu::ComputePipeline>>,
 }
 
 impl Gpu {
-    pub(super) fn render_pipeline(&self, program: Program, formats: &Formats) -> wgpu::RenderPipeline {
+    pub(super) fn render_pipeline(&self, program: Program, formats: &Formats) -> Arc<Pipeline> {
         let mut pipelines = self.pipelines.render.lock().expect("no panic under the lock");
-        let compile = |(program, formats): &(Program, Formats)| self.compile(program, formats);
+        let compile = |(program, formats): &(Program, Formats)| {
+            Arc::new(Pipeline { raw: self.compile(program, formats), program: program.clone() })
+        };
         pipelines.entry((program, formats.clone())).or_insert_with_key(compile).clone()
     }
 
@@ -87,9 +99,11 @@ impl Gpu {
         let buffers = program.streams.iter().map(|VertexStream { stride, step, attributes }| {
             Some(wgpu::VertexBufferLayout { array_stride: *stride, step_mode: *step, attributes })
         });
-        let target =
-            |&format| Some(wgpu::ColorTargetState { format, blend: program.blend, write_mask: Default::default() });
-        let targets: Vec<_> = formats.colors.iter().map(target).collect();
+        let mut targets: Vec<_> =
+            formats.colors.iter().map(|&format| Some(wgpu::ColorTargetState::from(format))).collect();
+        if let Some(Some(last)) = targets.last_mut() {
+            last.blend = program.blend;
+        }
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(program.shader),
             layout: Some(&shader.layout),

@@ -8,13 +8,16 @@ pub struct FrameRecord {
     pub cpu_ms: f64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct PassRecord {
     pub name: &'static str,
     /// `None` on an adapter with no timestamp queries.
     pub gpu_ms: Option<f64>,
     pub draws: u64,
     pub triangles: u64,
+    /// Estimates: targets and meshes, without material textures, overdraw or caches.
+    pub bytes_read: u64,
+    pub bytes_written: u64,
 }
 
 impl FrameRecord {
@@ -34,12 +37,22 @@ impl FrameRecord {
         self.passes.iter().map(|pass| pass.triangles).sum()
     }
 
+    pub fn bytes_read(&self) -> u64 {
+        self.passes.iter().map(|pass| pass.bytes_read).sum()
+    }
+
+    pub fn bytes_written(&self) -> u64 {
+        self.passes.iter().map(|pass| pass.bytes_written).sum()
+    }
+
     pub(super) fn add(&mut self, pass: PassRecord) {
         match self.passes.iter_mut().find(|earlier| earlier.name == pass.name) {
             Some(earlier) => {
                 earlier.gpu_ms = earlier.gpu_ms.zip(pass.gpu_ms).map(|(before, more)| before + more);
                 earlier.draws += pass.draws;
                 earlier.triangles += pass.triangles;
+                earlier.bytes_read += pass.bytes_read;
+                earlier.bytes_written += pass.bytes_written;
             }
             None => self.passes.push(pass),
         }

@@ -1,16 +1,22 @@
 //! Every pass goes through a [`Recorder`], which labels it, times it and counts its draws.
 
-use std::{ops::Range, time::Instant};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{FrameRecord, Gpu, PassRecord, Program, Texture, pipeline::Formats, timestamps::Timestamps};
+use super::{
+    FrameRecord, Gpu, PassRecord, Program, RenderPass, Step, Texture,
+    capture::{Capture, admit},
+    pipeline::Formats,
+    timestamps::Timestamps,
+};
 
 pub struct Recorder<'gpu> {
     pub gpu: &'gpu Gpu,
     encoder: wgpu::CommandEncoder,
     passes: Vec<PassRecord>,
     timestamps: Option<Timestamps>,
+    capture: Option<Capture>,
     began: Instant,
 }
 
@@ -27,8 +33,23 @@ pub struct Attachments<'a> {
 pub enum DepthUse {
     /// Starts at the far plane, which is 0.
     ClearAndWrite,
+    Write,
     /// Tests only, so shaders may sample it too.
     Read,
+}
+
+impl Attachments<'_> {
+    fn size(&self) -> glam::UVec2 {
+        self.colors.first().copied().or(self.depth.map(|(depth, _)| depth)).expect("an attachment").size()
+    }
+
+    /// Bytes read and written if each texel is touched once.
+    fn traffic(&self) -> (u64, u64) {
+        let colors: u64 = self.colors.iter().map(|texture| texture.bytes()).sum();
+        let (depth, depth_use) =
+            self.depth.map_or((0, DepthUse::Read), |(depth, depth_use)| (depth.bytes(), depth_use));
+        (depth + if self.clear { 0 } else { colors }, colors + if depth_use == DepthUse::Read { 0 } else { depth })
+    }
 }
 
 impl<'gpu> Recorder<'gpu> {
@@ -42,18 +63,37 @@ impl<'gpu> Recorder<'gpu> {
     /// For work whose record nobody reads.
     pub fn untimed(gpu: &'gpu Gpu) -> Self {
         let encoder = gpu.device.create_command_encoder(&Default::default());
-        Self { gpu, encoder, passes: Vec::new(), timestamps: None, began: Instant::now() }
+        Self { gpu, encoder, passes: Vec::new(), timestamps: None, capture: None, began: Instant::now() }
+    }
+
+    /// Lists every draw and dispatch, and leaves the targets as they stand after step `last`.
+    pub fn stopping_after(gpu: &'gpu Gpu, last: usize) -> Self {
+        Self { capture: Some(Capture { steps: Vec::new(), last }), ..Self::untimed(gpu) }
+    }
+
+    /// Counts CPU work that was done beforehand, for this view and perhaps for others.
+    pub fn charge(&mut self, shared: Duration) {
+        self.began -= shared;
     }
 
     pub fn render_pass(&mut self, name: &'static str, attachments: Attachments) -> RenderPass<'_> {
-        let load = if attachments.clear { wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT) } else { wgpu::LoadOp::Load };
+        let is_live = !self.capture.as_ref().is_some_and(Capture::has_stopped);
+        let load = if attachments.clear && is_live {
+            wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT)
+        } else {
+            wgpu::LoadOp::Load
+        };
         let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
         let colors = attachments.colors.iter().map(|texture| {
             Some(wgpu::RenderPassColorAttachment { view: &texture.view, depth_slice: None, resolve_target: None, ops })
         });
         let depth = attachments.depth.map(|(texture, depth_use)| wgpu::RenderPassDepthStencilAttachment {
             view: &texture.view,
-            depth_ops: (depth_use == DepthUse::ClearAndWrite).then(Default::default),
+            depth_ops: match depth_use {
+                DepthUse::Read => None,
+                DepthUse::ClearAndWrite if is_live => Some(wgpu::Operations::default()),
+                _ => Some(wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store }),
+            },
             stencil_ops: None,
         });
         let timestamp_writes = self.timestamps.as_mut().map(|timestamps| {
@@ -71,15 +111,24 @@ impl<'gpu> Recorder<'gpu> {
             colors: attachments.colors.iter().map(|texture| texture.format()).collect(),
             depth: attachments.depth.map(|(texture, _)| texture.format()),
         };
-        let record = self.passes.push_mut(PassRecord { name, ..Default::default() });
-        RenderPass { gpu: self.gpu, raw: raw.forget_lifetime(), formats, record }
+        let (bytes_read, bytes_written) = attachments.traffic();
+        let record = self.passes.push_mut(PassRecord { name, bytes_read, bytes_written, ..Default::default() });
+        let (raw, capture) = (raw.forget_lifetime(), self.capture.as_mut());
+        RenderPass { gpu: self.gpu, raw, formats, record, capture, size: attachments.size(), scissor: None }
     }
 
     /// A pass that overwrites `target` with one full-screen draw.
-    pub fn fill(&mut self, name: &'static str, target: &Texture, program: Program, groups: &[&wgpu::BindGroup]) {
+    pub fn fill(
+        &mut self,
+        name: &'static str,
+        target: &Texture,
+        program: Program,
+        groups: &[&wgpu::BindGroup],
+    ) -> RenderPass<'_> {
         let mut pass = self.render_pass(name, Attachments { colors: &[target], clear: true, depth: None });
         pass.bind(groups);
         pass.full_screen(program);
+        pass
     }
 
     /// A compute pass with one dispatch.
@@ -89,13 +138,17 @@ impl<'gpu> Recorder<'gpu> {
         (shader, entry): (&'static str, &'static str),
         groups: &[&wgpu::BindGroup],
         [x, y, z]: [u32; 3],
-    ) {
+    ) -> &mut PassRecord {
         let pipeline = self.gpu.compute_pipeline(shader, entry);
-        self.passes.push(PassRecord { name, ..Default::default() });
+        let runs = admit(self.capture.as_mut(), || Step { pass: name, ..Default::default() });
         let mut pass = self.begin_compute_pass(name);
         pass.set_pipeline(&pipeline);
         (0..).zip(groups).for_each(|(index, &group)| pass.set_bind_group(index, group, &[]));
-        pass.dispatch_workgroups(x, y, z);
+        if runs {
+            pass.dispatch_workgroups(x, y, z);
+        }
+        drop(pass);
+        self.passes.push_mut(PassRecord { name, ..Default::default() })
     }
 
     fn begin_compute_pass(&mut self, name: &str) -> wgpu::ComputePass<'_> {
@@ -121,51 +174,18 @@ impl<'gpu> Recorder<'gpu> {
         Submission {
             at,
             cpu_ms: (at - self.began).as_secs_f64() * 1e3,
+            steps: self.capture.map_or(Vec::new(), |capture| capture.steps),
             passes: self.passes,
             timestamps: self.timestamps,
         }
     }
 }
 
-pub struct RenderPass<'a> {
-    gpu: &'a Gpu,
-    /// For state. Draws go through this type's methods, so that they are counted.
-    pub raw: wgpu::RenderPass<'static>,
-    formats: Formats,
-    record: &'a mut PassRecord,
-}
-
-impl RenderPass<'_> {
-    pub fn pipeline(&self, program: Program) -> wgpu::RenderPipeline {
-        self.gpu.render_pipeline(program, &self.formats)
-    }
-
-    /// Sets the groups from 0 up.
-    pub fn bind(&mut self, groups: &[&wgpu::BindGroup]) {
-        (0..).zip(groups).for_each(|(index, &group)| self.raw.set_bind_group(index, group, &[]));
-    }
-
-    pub fn full_screen(&mut self, program: Program) {
-        let pipeline = self.pipeline(program);
-        self.raw.set_pipeline(&pipeline);
-        self.raw.draw(0..3, 0..1);
-        self.count_draw(1);
-    }
-
-    pub fn draw_indexed(&mut self, index_count: u32, instances: Range<u32>) {
-        self.count_draw(u64::from(index_count / 3) * instances.len() as u64);
-        self.raw.draw_indexed(0..index_count, 0, instances);
-    }
-
-    fn count_draw(&mut self, triangles: u64) {
-        self.record.draws += 1;
-        self.record.triangles += triangles;
-    }
-}
-
 /// A frame on its way through the GPU.
 pub struct Submission {
     pub at: Instant,
+    /// Empty unless the recorder was made to list them.
+    pub steps: Vec<Step>,
     cpu_ms: f64,
     passes: Vec<PassRecord>,
     timestamps: Option<Timestamps>,

@@ -133,6 +133,7 @@ fn layout_entry(
 pub(super) fn parse(name: &str) -> naga::Module {
     let mut source = String::new();
     append_with_imports(name, &mut Vec::new(), &mut source);
+    let source = with_fields_spliced(&source);
     naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&source)))
 }
 
@@ -149,6 +150,16 @@ fn append_with_imports<'a>(name: &'a str, seen: &mut Vec<&'a str>, source: &mut 
             None => source.extend([line, "\n"]),
         }
     }
+}
+
+/// A line `#fields Fragment` stands for that struct's fields, because a vertex shader's result cannot nest.
+fn with_fields_spliced(source: &str) -> String {
+    let fields = |name: &str| source.split_once(&format!("struct {name} {{"))?.1.split('}').next();
+    let splice = |line| match str::trim_start(line).strip_prefix("#fields ") {
+        Some(name) => fields(name).unwrap_or_else(|| panic!("there is no struct {name}")),
+        None => line,
+    };
+    source.lines().map(splice).collect::<Vec<_>>().join("\n")
 }
 
 /// Asserts that a Rust struct and a WGSL struct have the same size, and the same fields at the same offsets.

@@ -100,15 +100,29 @@ impl Texture {
 
     /// Waits for the device and returns the texels, row by row from the top. `T` is one texel.
     pub fn read<T: bytemuck::Pod>(&self, gpu: &Gpu) -> Result<Vec<T>> {
+        self.read_part(gpu, UVec2::ZERO, self.size())
+    }
+
+    pub fn read_texel<T: bytemuck::Pod>(&self, gpu: &Gpu, place: UVec2) -> Result<T> {
+        // Depth can only be copied whole.
+        if self.format().is_depth_stencil_format() {
+            return Ok(self.read(gpu)?[(place.y * self.size().x + place.x) as usize]);
+        }
+        Ok(self.read_part(gpu, place, UVec2::ONE)?[0])
+    }
+
+    fn read_part<T: bytemuck::Pod>(&self, gpu: &Gpu, first: UVec2, size: UVec2) -> Result<Vec<T>> {
         assert_eq!(size_of::<T>() as u32, self.texel_bytes());
-        let row_bytes = self.size().x * self.texel_bytes();
+        let row_bytes = size.x * self.texel_bytes();
         let padded_row_bytes = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let bytes = u64::from(padded_row_bytes) * u64::from(self.size().y);
+        let bytes = u64::from(padded_row_bytes) * u64::from(size.y);
         let buffer = gpu.buffer("the picture", wgpu::BufferUsages::MAP_READ, bytes)?;
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded_row_bytes), ..Default::default() };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        encoder.copy_texture_to_buffer(self.view.texture().as_image_copy(), destination, extent(self.size(), 1));
+        let origin = wgpu::Origin3d { x: first.x, y: first.y, z: 0 };
+        let source = wgpu::TexelCopyTextureInfo { origin, ..self.view.texture().as_image_copy() };
+        encoder.copy_texture_to_buffer(source, destination, extent(size, 1));
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., |_| ());
         gpu.queue.submit([encoder.finish()]);
         gpu.wait_until_idle()?;

@@ -1,14 +1,13 @@
 //! The automatic exposure: 1, unless the scene's own light would leave the picture blown out or dark.
 
 use anyhow::Result;
-use glam::UVec2;
 
-use super::{Moment, Stage, View, ViewTarget, draw};
+use super::{Moment, Stage, View, ViewTarget, draw, with_longer_side};
 use crate::{
     gpu::{Gpu, Recorder},
     scene::{
         color::luminance,
-        settings::{Background, Environment, Settings, ViewMode},
+        settings::{Background, Environment, RenderPath, Settings, ViewMode},
     },
 };
 
@@ -25,9 +24,15 @@ pub(super) fn meter(gpu: &Gpu, stage: &mut Stage, settings: &Settings) -> Result
     if stage.scene.lights.is_empty() && !matches!(settings.environment, Environment::File(_)) {
         return Ok(1.0);
     }
-    let mut probe =
-        Settings { lights: 0, background: Background::Transparent, view: ViewMode::Final, ..settings.clone() };
-    let mut target = ViewTarget::new(gpu, (settings.size * METER_SIDE / settings.size.max_element()).max(UVec2::ONE))?;
+    // Always on one path, so that every path gets the same exposure.
+    let mut probe = Settings {
+        path: RenderPath::Deferred,
+        lights: 0,
+        background: Background::Transparent,
+        view: ViewMode::Final,
+        ..settings.clone()
+    };
+    let mut target = ViewTarget::new(gpu, with_longer_side(settings.size, METER_SIDE))?;
     stage.update(gpu, &probe, Moment::at(settings.time))?;
 
     let mut level = 0.0;

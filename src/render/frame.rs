@@ -3,40 +3,34 @@
 use anyhow::Result;
 
 use super::{
-    Stage, View,
-    lights::LightLists,
+    DrawList, Stage, View, lights,
     passes::{accumulate, blended, gbuffer_view, sky, tonemap},
     paths::{deferred, forward},
+    tally,
     view::Frame,
 };
-use crate::{
-    gpu::Recorder,
-    scene::settings::{RenderPath, ViewMode},
-};
+use crate::gpu::Recorder;
 
-/// Records the passes that leave the view's picture in its target.
-pub fn draw(recorder: &mut Recorder, stage: &Stage, view: View) -> Result<()> {
-    let settings = view.settings;
-    let frame = Frame::begin(recorder.gpu, stage, view.camera, settings, view.target)?;
+/// Records the passes that leave the view's picture in its target. Returns what they drew.
+pub fn draw(recorder: &mut Recorder, stage: &Stage, view: View) -> Result<DrawList> {
+    let frame = Frame::begin(recorder.gpu, stage, view.camera, view.settings, view.target)?;
 
     if let Some(gbuffer) = &frame.gbuffer {
         deferred::fill_gbuffer(recorder, &frame, gbuffer);
         gbuffer_view::thumbnails(recorder, &frame, gbuffer);
-        if settings.view != ViewMode::Final {
+        if frame.settings.view.shows_gbuffer() {
             gbuffer_view::show(recorder, &frame, gbuffer);
-            return Ok(());
+            return Ok(frame.draws);
         }
     } else if frame.has_depth_before_lighting() {
         forward::prepass(recorder, &frame);
     }
 
-    let lists = LightLists::cull(recorder, &frame, &mut view.target.grids)?;
-
     // Light adds up, so a frame with too many lights for one pass is the sum of a frame for each batch.
-    for batch in &lists.batches {
+    for batch in &lights::cull(recorder, &frame, &mut view.target.grids)? {
         match &frame.gbuffer {
-            Some(gbuffer) if settings.path == RenderPath::Deferred => deferred::light(recorder, &frame, gbuffer, batch),
-            _ => forward::light(recorder, &frame, batch),
+            Some(gbuffer) => deferred::light(recorder, &frame, gbuffer, batch),
+            None => forward::light(recorder, &frame, batch),
         }
         if batch.is_first() {
             sky::draw(recorder, &frame);
@@ -45,6 +39,10 @@ pub fn draw(recorder: &mut Recorder, stage: &Stage, view: View) -> Result<()> {
         accumulate::add(recorder, &frame, batch);
     }
 
-    tonemap::draw(recorder, &frame);
-    Ok(())
+    if frame.settings.view.is_tally() {
+        tally::show(recorder, &frame);
+    } else {
+        tonemap::draw(recorder, &frame);
+    }
+    Ok(frame.draws)
 }

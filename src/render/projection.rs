@@ -76,15 +76,17 @@ impl Projection {
 
     /// The first and last pixel of a rectangle that holds all that is seen of `bounds`.
     pub fn pixel_rectangle(&self, bounds: &Bounds) -> [UVec2; 2] {
-        let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-        for corner in bounds.corners().map(|corner| corner - self.eye) {
-            let spread = if self.orthographic { 1.0 } else { self.forward.dot(corner) };
-            if spread <= 0.0 {
-                return [UVec2::ZERO, self.size - 1];
-            }
-            let across = vec2(self.right.dot(corner), -self.up.dot(corner)) / (self.half_extent * spread);
+        let corners = bounds.corners().map(|corner| corner - self.eye);
+        let past_near = |point: Vec3| self.forward.dot(point) - self.near;
+        let edges = (0..8).flat_map(|index| [1, 2, 4].map(|axis| (corners[index], corners[index ^ axis])));
+        let cuts = edges.filter(|&(a, b)| past_near(a) < 0.0 && past_near(b) >= 0.0);
+        let cuts = cuts.map(|(a, b)| a.lerp(b, past_near(a) / (past_near(a) - past_near(b))));
+        let (mut low, mut high) = (Vec2::ONE, Vec2::NEG_ONE);
+        for point in corners.into_iter().filter(|&corner| past_near(corner) >= 0.0).chain(cuts) {
+            let spread = if self.orthographic { 1.0 } else { self.forward.dot(point).max(self.near) };
+            let across = vec2(self.right.dot(point), -self.up.dot(point)) / (self.half_extent * spread);
             (low, high) = (low.min(across), high.max(across));
         }
-        [low, high].map(|across| ((across + 1.0) / 2.0 * self.size.as_vec2()).as_uvec2().min(self.size - 1))
+        [low.min(high), high].map(|across| ((across + 1.0) / 2.0 * self.size.as_vec2()).as_uvec2().min(self.size - 1))
     }
 }

@@ -1,15 +1,24 @@
 //! A scene on the GPU, at one moment. Any number of views can be drawn of it.
 
 use anyhow::Result;
+use glam::Vec3;
 
 use super::{
     exposure,
     geometry::{GeometryBuffers, Materials},
-    lights::{EnvironmentMaps, Lights, reflectance_table},
+    lights::{EnvironmentMaps, Lights, Ranking, reflectance_table},
 };
 use crate::{
     gpu::{Gpu, Texture},
-    scene::{Scene, bounds::Bounds, camera::Camera, pose::Pose, scatter::Scatter, settings::Settings},
+    scene::{
+        Scene,
+        bounds::Bounds,
+        camera::Camera,
+        light::{Light, PlacedLight},
+        pose::Pose,
+        scatter::Scatter,
+        settings::Settings,
+    },
 };
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -38,7 +47,7 @@ pub struct Stage {
     pub(super) environment: EnvironmentMaps,
     pub(super) reflectance_table: Texture,
     /// What the lights were last placed from.
-    lights_placed_by: Option<(Scatter, Moment)>,
+    lights_placed_by: Option<(Scatter, Moment, bool)>,
     metered_exposure: f32,
 }
 
@@ -73,7 +82,7 @@ impl Stage {
     /// Brings the stage to a moment, and in line with the settings. What has not changed costs nothing.
     pub fn update(&mut self, gpu: &Gpu, settings: &Settings, moment: Moment) -> Result<()> {
         self.pose.set_time(&self.scene, moment.animation);
-        self.materials.set_anisotropy(gpu, &self.scene.materials, settings.anisotropy);
+
         if self.environment.source != settings.environment {
             self.environment = EnvironmentMaps::load(gpu, &settings.environment)?;
         }
@@ -83,16 +92,49 @@ impl Stage {
             animation: moment.animation.filter(|_| self.pose.moves_lights()),
             clock: if scatter.count > 0 { moment.clock } else { 0.0 },
         };
-        if self.lights_placed_by != Some((scatter, moment_for_lights)) {
-            self.lights.place(gpu, self.pose.lights(&self.scene).chain(scatter.lights(moment.clock)))?;
-            self.lights_placed_by = Some((scatter, moment_for_lights));
+        let placed_by = Some((scatter, moment_for_lights, settings.scene_lights));
+        if self.lights_placed_by != placed_by {
+            let own = self.pose.lights(&self.scene).filter(|_| settings.scene_lights);
+            self.lights.place(gpu, own.chain(scatter.lights(moment.clock)))?;
+            self.lights_placed_by = placed_by;
         }
         Ok(())
     }
 
+    /// Takes effect at the next [`Self::update`].
+    pub fn edit_light(&mut self, light: usize) -> &mut Light {
+        self.lights_placed_by = None;
+        &mut self.scene.lights[light]
+    }
+
+    /// How the forward path would light an object.
+    pub fn ranking(&self, object: usize, settings: &Settings) -> Ranking {
+        Ranking::new(&self.lights, &self.pose.object_bounds()[object], settings.pixel_lights)
+    }
+
+    /// Calls `visit` with the number of each light that reaches a point.
+    pub fn visit_lights_reaching(&self, point: Vec3, visit: impl FnMut(u32)) {
+        self.lights.visit_reaching(point, visit);
+    }
+
+    pub fn light(&self, light: u32) -> &PlacedLight {
+        self.lights.get(light)
+    }
+
+    pub fn light_name(&self, light: u32) -> String {
+        let has_own = self.lights_placed_by.is_none_or(|(.., has_own)| has_own);
+        self.scene.light_name(light as usize + if has_own { 0 } else { self.scene.lights.len() })
+    }
+
     pub fn scatter(&self, settings: &Settings) -> Scatter {
         let brightness = 1.0 / self.metered_exposure;
-        Scatter { count: settings.lights, range: settings.light_range, within: self.bounds, brightness }
+        Scatter {
+            count: settings.lights,
+            range: settings.light_range,
+            overlap: settings.light_overlap,
+            within: self.bounds,
+            brightness,
+        }
     }
 
     /// The camera that the settings ask for, at the stage's moment.

@@ -5,7 +5,7 @@ use glam::{UVec2, Vec4};
 use half::f16;
 use wgpu::TextureFormat;
 
-use super::lights::LightGrids;
+use super::lights::{LightGrids, ObjectLights};
 use crate::{
     gpu::{Gpu, GrowingBuffer, Texture},
     scene::settings::ViewMode,
@@ -15,13 +15,14 @@ use crate::{
 pub const THUMBNAIL_VIEWS: [ViewMode; 4] = [ViewMode::Albedo, ViewMode::Specular, ViewMode::Normal, ViewMode::Emission];
 
 /// sRGB-encoded by the shader, which has to dither after encoding.
-const PICTURE_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+pub(super) const PICTURE_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
 pub struct ViewTarget {
     pub(super) textures: Textures,
     pub(super) gbuffer: Option<GBuffer>,
     pub(super) instances: GrowingBuffer,
     pub(super) grids: LightGrids,
+    pub(super) object_lights: ObjectLights,
 }
 
 #[derive(Clone)]
@@ -50,6 +51,11 @@ impl Textures {
     }
 }
 
+/// A size of the same shape.
+pub fn with_longer_side(size: UVec2, side: u32) -> UVec2 {
+    (size.as_u64vec2() * u64::from(side) / u64::from(size.max_element())).as_uvec2().max(UVec2::ONE)
+}
+
 impl ViewTarget {
     pub fn new(gpu: &Gpu, size: UVec2) -> Result<Self> {
         let limit = gpu.device.limits().max_texture_dimension_2d;
@@ -70,12 +76,13 @@ impl ViewTarget {
             gbuffer: None,
             instances: GrowingBuffer::new("the visible objects", wgpu::BufferUsages::VERTEX),
             grids: LightGrids::default(),
+            object_lights: ObjectLights::default(),
         })
     }
 
     /// Each frame that writes a G-buffer then also draws [`THUMBNAIL_VIEWS`], with this longer side.
     pub fn with_thumbnails(mut self, gpu: &Gpu, side: u32) -> Self {
-        let size = (self.size() * side / self.size().max_element()).max(UVec2::ONE);
+        let size = with_longer_side(self.size(), side);
         self.textures.thumbnails = Some([(); 4].map(|()| Texture::target(gpu, "thumbnail", size, PICTURE_FORMAT)));
         self
     }
@@ -136,6 +143,9 @@ impl ViewTarget {
         let gbuffer = self.gbuffer.iter().flat_map(|it| [&it.diffuse_occlusion, &it.specular_gloss, &it.normal_flags]);
         let textures =
             [depth, radiance, picture].into_iter().chain(sums.iter().flatten()).chain(thumbnails.iter().flatten());
-        textures.chain(gbuffer).map(Texture::bytes).sum::<u64>() + self.instances.bytes() + self.grids.bytes()
+        textures.chain(gbuffer).map(Texture::bytes).sum::<u64>()
+            + self.instances.bytes()
+            + self.grids.bytes()
+            + self.object_lights.bytes()
     }
 }

@@ -5,13 +5,14 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::{
-    GBuffer, Stage, ViewTarget, geometry::DrawList, lights::batch_ranges, projection::Projection, target::Textures,
+    GBuffer, Stage, ViewTarget, geometry::DrawList, lights::batch_ranges, projection::Projection, step_down,
+    target::Textures,
 };
 use crate::{
     gpu::Gpu,
     scene::{
         camera::Camera,
-        settings::{RenderPath, Settings, ViewMode},
+        settings::{RenderPath, Settings},
     },
 };
 
@@ -25,7 +26,8 @@ pub struct View<'a> {
 pub struct Frame<'a> {
     pub gpu: &'a Gpu,
     pub stage: &'a Stage,
-    pub settings: &'a Settings,
+    /// As the adapter can run them.
+    pub settings: Settings,
     pub projection: Projection,
     pub draws: DrawList,
     pub instances: wgpu::Buffer,
@@ -33,6 +35,8 @@ pub struct Frame<'a> {
     /// Present when this frame writes one.
     pub gbuffer: Option<GBuffer>,
     pub light_batches: Vec<std::ops::Range<u32>>,
+    /// Group 2 of forward.wgsl, on that path.
+    pub object_lights: Option<wgpu::BindGroup>,
     /// Group 0, of lib/frame.wgsl.
     pub group: wgpu::BindGroup,
 }
@@ -43,22 +47,26 @@ impl<'a> Frame<'a> {
         gpu: &'a Gpu,
         stage: &'a Stage,
         camera: Camera,
-        settings: &'a Settings,
+        settings: &Settings,
         target: &mut ViewTarget,
     ) -> Result<Self> {
+        let (settings, _) = step_down(gpu, settings);
         let culls = settings.path != RenderPath::Reference;
         let projection = Projection::new(camera, target.size());
-        let draws = DrawList::new(stage, &projection, culls);
+        let mut draws = DrawList::new(stage, &projection, culls);
+        let ranks_lights = settings.path == RenderPath::Forward && !settings.view.shows_gbuffer();
+        let assign = || target.object_lights.assign(gpu, stage, &projection, settings.pixel_lights, &mut draws);
+        let object_lights = ranks_lights.then(assign).transpose()?;
         let instances = target.instances.write(gpu, &draws.instances(stage, camera.eye))?;
-        let light_batches = batch_ranges(&stage.lights, culls);
-        let needs_gbuffer = settings.path == RenderPath::Deferred || settings.view != ViewMode::Final;
+        let light_batches = if ranks_lights { Vec::new() } else { batch_ranges(&stage.lights, culls) };
+        let needs_gbuffer = settings.path == RenderPath::Deferred || settings.view.shows_gbuffer();
         target.keep_only_needed(gpu, needs_gbuffer, light_batches.len());
 
         let environment = &stage.environment;
         let group = gpu.bind(
             "lib/frame",
             &[
-                ("view", &gpu.uniform(&ViewUniform::new(stage, &projection, settings))),
+                ("view", &gpu.uniform(&ViewUniform::new(stage, &projection, &settings))),
                 ("lights", &stage.lights.records),
                 ("light_tree", &stage.lights.tree_nodes),
                 ("reflectance_table", &stage.reflectance_table),
@@ -68,11 +76,23 @@ impl<'a> Frame<'a> {
             ],
         );
         let (textures, gbuffer) = (target.textures.clone(), target.gbuffer.clone());
-        Ok(Self { gpu, stage, settings, projection, draws, instances, textures, gbuffer, light_batches, group })
+        Ok(Self {
+            gpu,
+            stage,
+            settings,
+            projection,
+            draws,
+            instances,
+            textures,
+            gbuffer,
+            light_batches,
+            object_lights,
+            group,
+        })
     }
 
     pub fn has_depth_before_lighting(&self) -> bool {
-        self.settings.path != RenderPath::ForwardPlus || self.settings.prepass
+        self.gbuffer.is_some() || self.settings.has_prepass()
     }
 }
 

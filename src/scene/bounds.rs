@@ -28,6 +28,15 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    pub fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    /// Zero for a point inside.
+    pub fn distance_squared(&self, point: Vec3) -> f32 {
+        point.max(self.min).min(self.max).distance_squared(point)
+    }
+
     pub fn centre(&self) -> Vec3 {
         (self.min + self.max) / 2.0
     }

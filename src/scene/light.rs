@@ -1,11 +1,22 @@
 use glam::{Affine3A, Vec3};
 
+use super::settings::choice;
+
 /// A light on a node. It shines along the node's -Z.
 #[derive(Clone)]
 pub struct Light {
     pub node: usize,
     pub emitter: Emitter,
+    pub importance: Importance,
 }
+
+choice!(Importance {
+    Automatic = "auto",
+    /// Always per pixel on the forward path.
+    Important = "important",
+    /// Never per pixel on the forward path.
+    NotImportant = "not-important",
+});
 
 /// What a light gives off, as KHR_lights_punctual defines it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,14 +43,19 @@ pub enum LightKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlacedLight {
     pub emitter: Emitter,
+    pub importance: Importance,
     pub position: Vec3,
     pub direction: Vec3,
 }
 
 impl Light {
+    pub fn new(node: usize, emitter: Emitter) -> Self {
+        Self { node, emitter, importance: Importance::Automatic }
+    }
     pub fn placed(&self, world_from_node: &Affine3A) -> PlacedLight {
         PlacedLight {
             emitter: self.emitter,
+            importance: self.importance,
             position: world_from_node.translation.into(),
             direction: Vec3::from(-world_from_node.z_axis).normalize_or(Vec3::NEG_Z),
         }

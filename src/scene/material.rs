@@ -38,6 +38,11 @@ impl Material {
         Self { base_color: color.extend(1.0), metallic, roughness, ..Self::default() }
     }
 
+    /// Why the G-buffer cannot hold this material, if it cannot.
+    pub fn fallback_reason(&self) -> Option<&'static str> {
+        (self.alpha == Alpha::Blend).then_some("alpha blending")
+    }
+
     pub fn texture(&self, slot: Slot) -> Option<Texture> {
         self.textures[slot as usize]
     }

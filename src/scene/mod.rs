@@ -71,12 +71,33 @@ impl Scene {
     /// Adds a light on a new node.
     pub fn add_light(&mut self, parent: Option<usize>, transform: Transform, emitter: Emitter) {
         let node = self.add_node(parent, transform);
-        self.lights.push(Light { node, emitter });
+        self.lights.push(Light::new(node, emitter));
+    }
+
+    /// The node's name, or its number if it has none.
+    pub fn node_name(&self, node: usize) -> String {
+        name_or(&self.nodes[node].name, "node", node)
+    }
+
+    pub fn material_name(&self, material: usize) -> String {
+        name_or(&self.materials[material].name, "material", material)
+    }
+
+    /// Numbers past the scene's own lights are the extra ones.
+    pub fn light_name(&self, light: usize) -> String {
+        match self.lights.get(light) {
+            Some(own) => name_or(&self.nodes[own.node].name, "light", light),
+            None => format!("extra light {}", light - self.lights.len()),
+        }
     }
 
     pub fn triangle_count(&self) -> usize {
         self.objects.iter().map(|object| self.geometries[object.geometry].indices.len() / 3).sum()
     }
+}
+
+fn name_or(name: &str, kind: &str, index: usize) -> String {
+    if name.is_empty() { format!("{kind} {index}") } else { name.to_owned() }
 }
 
 fn push<T>(list: &mut Vec<T>, item: T) -> usize {

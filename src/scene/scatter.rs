@@ -7,11 +7,9 @@ use glam::{Vec3, vec3};
 use super::{
     bounds::Bounds,
     color,
-    light::{Emitter, LightKind, PlacedLight},
+    light::{Emitter, Importance, LightKind, PlacedLight},
 };
 
-/// With no range given, about this many lights reach each point, whatever their number.
-const OVERLAP: f32 = 8.0;
 /// Intensity over squared range, which makes the scene look equally bright at any scale.
 const BRIGHTNESS: f32 = 0.9;
 
@@ -19,6 +17,8 @@ const BRIGHTNESS: f32 = 0.9;
 pub struct Scatter {
     pub count: u32,
     pub range: Option<f32>,
+    /// With no range given, about this many lights reach each point, whatever their number.
+    pub overlap: f32,
     pub within: Bounds,
     /// Scales the lights, so that they show beside a scene's own.
     pub brightness: f32,
@@ -28,7 +28,7 @@ impl Scatter {
     /// The mean range of the lights.
     pub fn range(&self) -> f32 {
         let volume_per_light = 8.0 * self.half_size().as_dvec3().element_product() / f64::from(self.count.max(1));
-        self.range.unwrap_or((volume_per_light * f64::from(OVERLAP * 0.75 / PI)).cbrt() as f32)
+        self.range.unwrap_or((volume_per_light * f64::from(self.overlap * 0.75 / PI)).cbrt() as f32)
     }
 
     /// A flat scene still needs room for lights above it.
@@ -50,6 +50,7 @@ impl Scatter {
             let kind = if index % 4 == 3 { LightKind::Spot { inner: 0.4, outer: 0.7 } } else { LightKind::Point };
             PlacedLight {
                 emitter: Emitter { kind, intensity, range: Some(range) },
+                importance: Importance::Automatic,
                 position: home + vec3(cos, 0.3 * sin, sin) * range.min(half_size.max_element()) * 0.5,
                 direction: vec3(0.6 * cos, -0.8, 0.6 * sin),
             }

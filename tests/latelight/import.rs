@@ -114,7 +114,7 @@ fn rigged() -> File {
     file.with("/nodes", json!([{"mesh": 0, "translation": [5, 0, 0], "scale": [2, 2, 2], "children": [1]}, child]))
         .with(
             "/cameras",
-            json!([{"name": "Front", "type": "perspective", "perspective": {"yfov": 1.5708, "znear": 0.1}}]),
+            json!([{"name": "Front", "type": "perspective", "perspective": {"yfov": std::f32::consts::FRAC_PI_2, "znear": 0.1}}]),
         )
         .with("/extensions", json!({"KHR_lights_punctual": {"lights": [light]}}))
         .with("/animations", json!([{"channels": [channel], "samplers": [{"input": times, "output": places}]}]))

@@ -52,9 +52,7 @@ fn path(ui: &mut Ui, viewer: &mut Viewer) {
         ui.checkbox(&mut viewer.shows_overlay, "Timings (T)");
         ui.checkbox(&mut viewer.draws_continuously, "Keep drawing")
             .on_hover_text("Draw even when nothing changes, to time a still view");
-        if viewer.settings.path == RenderPath::ForwardPlus {
-            ui.checkbox(&mut viewer.settings.prepass, "Depth prepass");
-        }
+        if viewer.settings.path == RenderPath::ForwardPlus {}
     });
 }
 

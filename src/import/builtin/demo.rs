@@ -207,7 +207,7 @@ fn release_lanterns(scene: &mut Scene) {
         let place = Transform::scaled(vec3(offset.x, 0.0, offset.y), Vec3::splat(0.04));
         let node = attach(scene, Some(pivot), bulb, glows[hue], place);
         let emitter = Emitter { kind: LightKind::Point, intensity: colors[hue] * 2.4, range: Some(3.0) };
-        scene.lights.push(Light { node, emitter });
+        scene.lights.push(Light::new(node, emitter));
     }
 }
 

@@ -151,10 +151,12 @@ impl Recipe {
         if let Some(index) = indices.iter().find(|&&index| index as usize >= vertex_count) {
             bail!("index {index} is past its {vertex_count} vertices");
         }
-        let triples = indices.windows(3).enumerate();
+        let triples = indices.windows(3);
         Ok(match self.topology {
-            Topology::Strip => triples.flat_map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect(),
-            Topology::Fan => triples.flat_map(|(_, run)| [run[1], run[2], indices[0]]).collect(),
+            Topology::Strip => {
+                triples.enumerate().flat_map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect()
+            }
+            Topology::Fan => triples.flat_map(|run| [run[1], run[2], indices[0]]).collect(),
             Topology::List => {
                 indices.truncate(indices.len() / 3 * 3);
                 indices

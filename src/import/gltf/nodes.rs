@@ -58,7 +58,7 @@ fn add_node(document: &Document, json: &json::Node, parent: Option<usize>, scene
         let lights = document.json.extensions.khr_lights_punctual.as_ref().map_or(&[][..], |all| &all.lights);
         let light = lookup(lights, reference.light.value(), "light")?;
         let emitter = emitter(light).with_context(|| format!("light {}", reference.light))?;
-        scene.lights.push(Light { node, emitter });
+        scene.lights.push(Light::new(node, emitter));
     }
     if json.skin.is_some() {
         scene.warnings.push("skins are not applied".to_owned());

@@ -1,11 +1,11 @@
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use anyhow::Result;
 use bytemuck::cast_slice;
 use wgpu::{BufferUsages, VertexAttribute, VertexFormat, VertexStepMode};
 
 use crate::{
-    gpu::{Gpu, RenderPass, VertexStream},
+    gpu::{Gpu, Pipeline, RenderPass, VertexStream},
     scene::geometry::Geometry,
 };
 
@@ -94,13 +94,15 @@ impl GeometryBuffers {
     }
 
     /// Binds `streams`, which must be among its own, and draws.
-    pub fn draw(&self, pass: &mut RenderPass, streams: Streams, instances: Range<u32>) {
+    pub fn draw(&self, pass: &mut RenderPass, pipeline: &Arc<Pipeline>, streams: Streams, instances: Range<u32>) {
         let wanted = self.streams.iter().zip(streams.0).filter(|&(_, wanted)| wanted);
         for (slot, (range, _)) in (1..).zip(wanted) {
             pass.raw.set_vertex_buffer(slot, self.buffer.slice(range.clone()));
+            pass.count_traffic(range.end - range.start, 0);
         }
         pass.raw.set_index_buffer(self.buffer.slice(self.indices.clone()), wgpu::IndexFormat::Uint32);
-        pass.draw_indexed(((self.indices.end - self.indices.start) / 4) as u32, instances);
+        pass.count_traffic(self.indices.end - self.indices.start, 0);
+        pass.draw_indexed(pipeline, 0..((self.indices.end - self.indices.start) / 4) as u32, instances);
     }
 
     pub fn bytes(&self) -> u64 {

@@ -1,6 +1,6 @@
 //! Materials as bind groups, with their textures and samplers.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::OnceLock};
 
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
@@ -29,8 +29,8 @@ pub struct Materials {
     /// Bound in the slots that a material leaves empty, and never read.
     placeholder: Texture,
     uniforms: Vec<wgpu::Buffer>,
-    groups: Vec<wgpu::BindGroup>,
-    anisotropy: Option<u16>,
+    /// For each anisotropy that has been asked for.
+    groups: [OnceLock<Vec<wgpu::BindGroup>>; 16],
 }
 
 impl Materials {
@@ -47,16 +47,12 @@ impl Materials {
             textures,
             placeholder: Texture::from_levels(gpu, "placeholder", UVec2::ONE, TextureFormat::Rgba8Unorm, &[&[0; 4]]),
             uniforms: materials.iter().map(|material| gpu.uniform(&MaterialUniform::new(material))).collect(),
-            groups: Vec::new(),
-            anisotropy: None,
+            groups: Default::default(),
         })
     }
 
-    /// Makes the bind groups, unless they already have this anisotropy.
-    pub fn set_anisotropy(&mut self, gpu: &Gpu, materials: &[Material], anisotropy: u16) {
-        if self.anisotropy.replace(anisotropy) == Some(anisotropy) {
-            return;
-        }
+    /// Group 1, of lib/material.wgsl, for each material.
+    pub fn groups(&self, gpu: &Gpu, materials: &[Material], anisotropy: u16) -> &[wgpu::BindGroup] {
         let mut samplers = HashMap::new();
         let bind = |(material, uniform): (&Material, &wgpu::Buffer)| {
             let slots = material.textures.map(|texture| {
@@ -70,11 +66,8 @@ impl Materials {
             }
             gpu.bind("lib/material", &variables)
         };
-        self.groups = materials.iter().zip(&self.uniforms).map(bind).collect();
-    }
-
-    pub fn group(&self, material: usize) -> &wgpu::BindGroup {
-        &self.groups[material]
+        self.groups[usize::from(anisotropy - 1)]
+            .get_or_init(|| materials.iter().zip(&self.uniforms).map(bind).collect())
     }
 
     pub fn bytes(&self) -> u64 {

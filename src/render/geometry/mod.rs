@@ -6,6 +6,6 @@ mod materials;
 mod mesh_pass;
 
 pub use buffers::GeometryBuffers;
-pub use draw_list::{Draw, DrawList};
+pub use draw_list::{Addition, Draw, DrawList};
 pub use materials::Materials;
 pub use mesh_pass::{MeshPass, draw_meshes};

@@ -5,26 +5,18 @@
 
 use std::ops::Range;
 
-use anyhow::Result;
 use glam::{UVec3, Vec3};
 
 use super::{
-    LightGrids, Lights,
-    grid::{Grid, Seen},
+    Lights,
     tree::{LightTree, UNBOUNDED, box_around},
 };
-use crate::{
-    gpu::{Recorder, Switches},
-    render::view::Frame,
-    scene::{bounds::Bounds, settings::RenderPath},
-};
+use crate::scene::bounds::Bounds;
 
 /// Eight pixels share lavapipe's count, and at worst it sums their steps and adds two for each light.
 const MOST_STEPS: u32 = 6000;
 /// A walk through all of them takes 5,461 steps.
 const BATCH_LIGHTS: u32 = 4096;
-/// So few lights cost less to evaluate than to cull.
-const NOT_WORTH_CULLING: u32 = 2;
 
 /// Each batch's lights. There is always one batch, and with culling seldom more.
 pub fn batch_ranges(lights: &Lights, culled: bool) -> Vec<Range<u32>> {
@@ -60,70 +52,6 @@ fn longest_walk(tree: &LightTree) -> u32 {
     }
     let everywhere = tree.inner_nodes().filter(|node| node.w >= UNBOUNDED).count() as u32;
     4 * (everywhere + counts.into_iter().max().unwrap_or(0) as u32) + 1
-}
-
-/// What the lit passes of a frame need to find their lights.
-pub struct LightLists {
-    pub batches: Vec<LightBatch>,
-}
-
-pub struct LightBatch {
-    pub index: usize,
-    /// Group 2, of lib/lighting.wgsl.
-    pub for_opaque: wgpu::BindGroup,
-    pub for_blended: wgpu::BindGroup,
-    pub switches: Switches,
-}
-
-impl LightBatch {
-    pub fn is_first(&self) -> bool {
-        self.index == 0
-    }
-}
-
-impl LightLists {
-    pub fn cull(recorder: &mut Recorder, frame: &Frame, grids: &mut LightGrids) -> Result<Self> {
-        let culls = frame.settings.path != RenderPath::Reference && frame.stage.lights.count() > NOT_WORTH_CULLING;
-        let (opaque, blended) = (&frame.draws.opaque[..], &frame.draws.blended[..]);
-        let [for_opaque, for_blended] = if !culls {
-            [Grid::unused(frame.gpu)?, Grid::unused(frame.gpu)?]
-        } else if frame.has_depth_before_lighting() {
-            let surfaces = grids.cull(recorder, frame, Seen::DepthBuffer)?;
-            let volume = if blended.is_empty() {
-                surfaces.clone()
-            } else {
-                grids.cull(recorder, frame, Seen::Objects(&[blended]))?
-            };
-            [surfaces, volume]
-        } else {
-            let volume = grids.cull(recorder, frame, Seen::Objects(&[opaque, blended]))?;
-            [volume.clone(), volume]
-        };
-
-        let switches =
-            vec![("CULL_LIGHTS", culls.into()), ("HAS_ENVIRONMENT", frame.stage.environment.gives_light().into())];
-        let batch = |(index, lights): (usize, &Range<u32>)| {
-            let uniform = frame.gpu.uniform(&[lights.start, lights.end]);
-            let bind = |grid: &Grid| {
-                frame.gpu.bind(
-                    "lighting",
-                    &[
-                        ("batch", &uniform),
-                        ("grid", &grid.uniform),
-                        ("tile_ranges", &grid.tile_ranges),
-                        ("cells", &grid.cells),
-                    ],
-                )
-            };
-            LightBatch {
-                index,
-                for_opaque: bind(&for_opaque),
-                for_blended: bind(&for_blended),
-                switches: switches.clone(),
-            }
-        };
-        Ok(Self { batches: frame.light_batches.iter().enumerate().map(batch).collect() })
-    }
 }
 
 #[test]

@@ -5,14 +5,23 @@
 //! 3. A pixel loops over its cell's list. If the list was full, it goes on through the tree itself,
 //!    so there is no cap and no light is dropped.
 //! 4. [`batches`] splits the frame when one pixel's loop might grow too long for a driver.
+//!
+//! The forward path chooses its lights for each object instead, by [`ranking`].
 
 mod batches;
 mod environment;
 mod grid;
+mod harmonics;
+mod lists;
+mod per_object;
+mod ranking;
 mod records;
 mod tree;
 
-pub use batches::{LightBatch, LightLists, batch_ranges};
+pub use batches::batch_ranges;
 pub use environment::{EnvironmentMaps, reflectance_table};
 pub use grid::LightGrids;
+pub use lists::{LightBatch, cull};
+pub use per_object::ObjectLights;
+pub use ranking::{RankedLight, Ranking};
 pub use records::Lights;

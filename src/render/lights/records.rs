@@ -5,7 +5,10 @@ use glam::{Vec3, Vec4};
 use super::tree::{LightTree, UNBOUNDED};
 use crate::{
     gpu::{Gpu, GrowingBuffer},
-    scene::light::{LightKind, PlacedLight},
+    scene::{
+        bounds::Bounds,
+        light::{LightKind, PlacedLight},
+    },
 };
 
 /// Every light of a stage, in the order of its tree.
@@ -13,6 +16,8 @@ pub struct Lights {
     pub records: wgpu::Buffer,
     pub tree_nodes: wgpu::Buffer,
     pub tree: LightTree,
+    placed: Vec<PlacedLight>,
+    ordered: Vec<LightRecord>,
     storage: [GrowingBuffer; 2],
 }
 
@@ -21,17 +26,36 @@ impl Lights {
         let mut storage =
             ["the lights", "the light tree"].map(|label| GrowingBuffer::new(label, wgpu::BufferUsages::STORAGE));
         let (records, tree_nodes) = (storage[0].reserve(gpu, 0)?, storage[1].reserve(gpu, 0)?);
-        Ok(Self { records, tree_nodes, tree: LightTree::default(), storage })
+        Ok(Self { records, tree_nodes, tree: LightTree::default(), placed: Vec::new(), ordered: Vec::new(), storage })
     }
 
     pub fn place(&mut self, gpu: &Gpu, lights: impl Iterator<Item = PlacedLight>) -> Result<()> {
-        let (records, spheres): (Vec<_>, Vec<_>) =
-            lights.map(|light| (LightRecord::new(&light), reach(&light))).unzip();
-        self.tree.update(&spheres);
-        let ordered: Vec<_> = self.tree.order().iter().map(|&light| records[light as usize]).collect();
-        self.records = self.storage[0].write(gpu, &ordered)?;
+        self.placed.clear();
+        self.placed.extend(lights);
+        self.tree.update(&self.placed.iter().map(reach).collect::<Vec<_>>());
+        self.ordered.clear();
+        self.ordered.extend(self.tree.order().iter().map(|&light| LightRecord::new(&self.placed[light as usize])));
+        self.records = self.storage[0].write(gpu, &self.ordered)?;
         self.tree_nodes = self.storage[1].write(gpu, self.tree.nodes())?;
         Ok(())
+    }
+
+    /// By the order in which they were placed.
+    pub fn get(&self, light: u32) -> &PlacedLight {
+        &self.placed[light as usize]
+    }
+
+    pub(super) fn record(&self, place: u32) -> &LightRecord {
+        &self.ordered[place as usize]
+    }
+
+    /// Calls `visit` with each light that reaches a point.
+    pub fn visit_reaching(&self, point: Vec3, mut visit: impl FnMut(u32)) {
+        self.tree.visit_touching(&Bounds::around(point, Vec3::ZERO), |place, _| {
+            if self.record(place).arrival(point, 0.0).1 != Vec3::ZERO {
+                visit(self.tree.order()[place as usize]);
+            }
+        });
     }
 
     pub fn count(&self) -> u32 {
@@ -46,7 +70,7 @@ impl Lights {
 /// One form for all three kinds, so that the shader has no branch.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct LightRecord {
+pub(super) struct LightRecord {
     world_position: Vec3,
     inverse_range_squared: f32,
     intensity: Vec3,
@@ -56,6 +80,16 @@ struct LightRecord {
 }
 
 impl LightRecord {
+    /// `arrival` in lib/shading.wgsl, times the intensity. A light nearer than `least_distance` is no
+    /// brighter than it would be there, and the vector to it is shorter than 1.
+    pub fn arrival(&self, point: Vec3, least_distance: f32) -> (Vec3, Vec3) {
+        let offset = self.world_position - point * self.is_local;
+        let reach = offset.length_squared() * self.inverse_range_squared;
+        let cone = self.cone_axis.dot(offset.normalize_or_zero()) + self.cone_offset;
+        let distance = offset.length().max(least_distance * self.is_local).max(1e-7);
+        let falloff = (1.0 - reach * reach).max(0.0) * cone.clamp(0.0, 1.0) / distance;
+        (offset / distance, self.intensity * falloff * falloff)
+    }
     fn new(light: &PlacedLight) -> Self {
         let point = Self {
             world_position: light.position,

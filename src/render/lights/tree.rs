@@ -52,14 +52,33 @@ impl LightTree {
         self.typical_radius
     }
 
+    /// The sphere of the light at this place.
+    pub fn sphere(&self, place: u32) -> Vec4 {
+        self.nodes[self.level(0).start + place as usize]
+    }
+
+    /// Calls `visit` with the place and sphere of each light that touches `bounds`.
+    pub fn visit_touching(&self, bounds: &Bounds, mut visit: impl FnMut(u32, Vec4)) {
+        let mut waiting = vec![(self.height(), 0..1)];
+        while let Some((level, siblings)) = waiting.pop() {
+            for (index, &sphere) in siblings.clone().zip(&self.nodes[self.level(level)][siblings.start..]) {
+                match level {
+                    _ if bounds.distance_squared(sphere.xyz()) > sphere.w * sphere.w => {}
+                    0 => visit(index as u32, sphere),
+                    _ => waiting.push((level - 1, 4 * index..4 * index + 4)),
+                }
+            }
+        }
+    }
+
     /// Every node but the lights' own spheres.
     pub fn inner_nodes(&self) -> impl Iterator<Item = Vec4> {
         (1..=self.height()).flat_map(|level| &self.nodes[self.level(level)]).copied()
     }
 
     fn level(&self, level: u32) -> std::ops::Range<usize> {
-        let start = (4usize.pow(self.height() - level) - 1) / 3;
-        start..start + self.order.len().div_ceil(4usize.pow(level))
+        let start = (1 << (2 * (self.height() - level))) / 3;
+        start..start + self.order.len().div_ceil(1 << (2 * level))
     }
 
     /// Unbounded lights go last, so that they loosen as few nodes as possible.

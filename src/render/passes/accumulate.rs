@@ -10,5 +10,7 @@ pub fn add(recorder: &mut Recorder, frame: &Frame, batch: &LightBatch) {
     let inputs =
         frame.gpu.bind("accumulate", &[("batch_radiance", &frame.textures.radiance), ("earlier_sum", &sums[1 - turn])]);
     let program = Program::full_screen("accumulate", "accumulate", vec![("FIRST_BATCH", batch.is_first().into())]);
-    recorder.fill("accumulate", &sums[turn], program, &[&inputs]);
+    recorder
+        .fill("accumulate", &sums[turn], program, &[&inputs])
+        .count_inputs(&[&frame.textures.radiance, &sums[1 - turn]]);
 }

@@ -6,7 +6,8 @@ use crate::{
 
 /// The panorama, at the pixels that no opaque object covers.
 pub fn draw(recorder: &mut Recorder, frame: &Frame) {
-    if frame.settings.background != Background::Environment || !frame.stage.environment.gives_light() {
+    let is_wanted = frame.settings.background == Background::Environment && !frame.settings.view.is_tally();
+    if !is_wanted || !frame.stage.environment.gives_light() {
         return;
     }
     let depth = Some((&frame.textures.depth, DepthUse::Read));

@@ -9,5 +9,7 @@ pub fn draw(recorder: &mut Recorder, frame: &Frame) {
     let radiance = frame.gpu.bind("tonemap", &[("radiance", frame.textures.total_radiance())]);
     let switches = vec![("NEUTRAL", (frame.settings.tonemap == Tonemap::Neutral).into())];
     let program = Program::full_screen("tonemap", "tonemap", switches);
-    recorder.fill("tonemap", &frame.textures.picture, program, &[&frame.group, &radiance]);
+    recorder
+        .fill("tonemap", &frame.textures.picture, program, &[&frame.group, &radiance])
+        .count_inputs(&[frame.textures.total_radiance()]);
 }

@@ -6,6 +6,7 @@ use crate::{
         GBuffer,
         geometry::{MeshPass, draw_meshes},
         lights::LightBatch,
+        tally,
         view::Frame,
     },
 };
@@ -23,12 +24,14 @@ pub fn light(recorder: &mut Recorder, frame: &Frame, gbuffer: &GBuffer, batch: &
     let mut pass = recorder.render_pass("lighting", attachments);
     pass.bind(&[&frame.group, &bind_gbuffer(frame, gbuffer), &batch.for_opaque]);
     let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
-    pass.full_screen(Program {
+    pass.count_inputs(&[&gbuffer.diffuse_occlusion, &gbuffer.specular_gloss, &gbuffer.normal_flags]);
+    let program = Program {
         blend: Some(wgpu::BlendState { color: add, alpha: add }),
         // The triangle lies on the far plane, so this leaves out the pixels that no object covers.
         depth_test: wgpu::CompareFunction::Less,
         ..Program::full_screen("lighting", "light_pixel", batch.switches.clone())
-    });
+    };
+    pass.full_screen(tally::if_wanted(frame.settings.view, pass.name(), program));
 }
 
 pub fn bind_gbuffer(frame: &Frame, gbuffer: &GBuffer) -> wgpu::BindGroup {

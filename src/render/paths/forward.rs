@@ -1,4 +1,4 @@
-//! Each object lit as it is drawn: `forward-plus` from the culled lists, `reference` from every light.
+//! Each object lit as it is drawn. The path decides the shader, in `geometry/mesh_pass.rs`.
 
 use crate::{
     gpu::{Attachments, DepthUse, Recorder},
@@ -7,6 +7,7 @@ use crate::{
         lights::LightBatch,
         view::Frame,
     },
+    scene::settings::RenderPath,
 };
 
 pub fn prepass(recorder: &mut Recorder, frame: &Frame) {
@@ -16,9 +17,19 @@ pub fn prepass(recorder: &mut Recorder, frame: &Frame) {
 }
 
 pub fn light(recorder: &mut Recorder, frame: &Frame, batch: &LightBatch) {
-    let after_prepass = frame.has_depth_before_lighting();
-    let depth = Some((&frame.textures.depth, if after_prepass { DepthUse::Read } else { DepthUse::ClearAndWrite }));
-    let mut pass =
-        recorder.render_pass("forward", Attachments { colors: &[&frame.textures.radiance], clear: true, depth });
-    draw_meshes(&mut pass, frame, &frame.draws.opaque, MeshPass::Opaque { batch, after_prepass });
+    let mut draw = |name, draws, clear, depth_use| {
+        let depth = Some((&frame.textures.depth, depth_use));
+        let mut pass = recorder.render_pass(name, Attachments { colors: &[&frame.textures.radiance], clear, depth });
+        draw_meshes(&mut pass, frame, draws, MeshPass::Opaque { batch });
+    };
+    let name = match frame.settings.path {
+        RenderPath::Forward => "forward-base",
+        RenderPath::VertexLit => "vertex-lit",
+        _ => "forward",
+    };
+    let depth_use = if frame.has_depth_before_lighting() { DepthUse::Read } else { DepthUse::ClearAndWrite };
+    draw(name, &frame.draws.opaque, true, depth_use);
+    if !frame.draws.additive.is_empty() {
+        draw("forward-add", &frame.draws.additive, false, DepthUse::Read);
+    }
 }

@@ -13,7 +13,7 @@ macro_rules! choice {
             $($(#[$doc])* $variant,)*
         }
 
-        impl Choice for $type {
+        impl $crate::scene::settings::Choice for $type {
             const ALL: &[Self] = &[$(Self::$variant,)*];
 
             fn name(self) -> &'static str {
@@ -25,9 +25,14 @@ macro_rules! choice {
     };
 }
 
+pub(crate) use choice;
+
 choice!(RenderPath {
     Deferred = "deferred",
     ForwardPlus = "forward-plus",
+    /// A base pass, then a pass for each further pixel light.
+    Forward = "forward",
+    VertexLit = "vertex-lit",
     /// Forward over every light, with no culling: the oracle for the others.
     Reference = "reference",
 });
@@ -50,4 +55,20 @@ choice!(ViewMode {
     Normal = "normal",
     Emission = "emission",
     Depth = "depth",
+    /// Lights evaluated at each pixel.
+    Lights = "lights",
+    Overdraw = "overdraw",
+    /// Which pass shaded each pixel last.
+    Passes = "passes",
 });
+
+impl ViewMode {
+    /// Whether the frame counts its work in place of adding light.
+    pub fn is_tally(self) -> bool {
+        matches!(self, Self::Lights | Self::Overdraw | Self::Passes)
+    }
+
+    pub fn shows_gbuffer(self) -> bool {
+        self != Self::Final && !self.is_tally()
+    }
+}

@@ -9,6 +9,7 @@ use anyhow::{Result, bail};
 use glam::{UVec2, Vec3, Vec4};
 
 use super::color::linear_from_srgb;
+pub(crate) use choices::choice;
 pub use choices::{AntiAliasing, Choice, RenderPath, Tonemap, ViewMode};
 
 pub const MOST_SCATTERED_LIGHTS: u32 = 1 << 21;
@@ -59,10 +60,12 @@ macro_rules! settings {
 }
 
 settings! {
-    /// The rendering path: deferred (the default), forward-plus or reference
+    /// The rendering path: deferred (the default), forward-plus, forward, vertex-lit or reference
     path: RenderPath = RenderPath::Deferred, "PATH" => parse::choice;
-    /// Whether forward-plus draws depth first, so that it shades each pixel once: on (the default) or off
-    prepass: bool = true, "on|off" => parse::switch;
+    /// Whether a forward path draws depth first, to shade each pixel once; auto (the default) is on for forward-plus and reference
+    prepass: Option<bool> = None, "on|off" => parse::word_or("auto", parse::switch);
+    /// How many lights the forward path shades per pixel on each object: 4 by default, or unlimited
+    pixel_lights: Option<u32> = Some(4), "N" => parse::word_or("unlimited", parse::within(0..=u32::MAX));
     /// The picture's size in pixels; 1280x720 by default
     size: UVec2 = UVec2::new(1280, 720), "WxH" => parse::size;
     /// A camera of the scene, by name or index; by default the whole scene is framed
@@ -77,8 +80,12 @@ settings! {
     time: Option<f32> = None, "SECONDS" => parse::some(parse::within(0.0..=1e9));
     /// Extra moving lights to scatter through the scene, the same ones each run
     lights: u32 = 0, "N" => parse::within(0..=MOST_SCATTERED_LIGHTS);
-    /// The mean range of the extra lights, or auto (the default), with which about eight reach each point
-    light_range: Option<f32> = None, "METRES" => parse::auto_or(parse::within(1e-9..=1e9));
+    /// The mean range of the extra lights, or auto (the default), which follows from their overlap
+    light_range: Option<f32> = None, "METRES" => parse::word_or("auto",parse::within(1e-9..=1e9));
+    /// How many extra lights reach each point when their range is auto; 8 by default
+    light_overlap: f32 = 8.0, "N" => parse::within(0.01..=1e6);
+    /// Whether the scene's own lights shine: on (the default) or off
+    scene_lights: bool = true, "on|off" => parse::switch;
     /// Image-based light: studio (the default), dusk, none, or an .hdr or .exr panorama
     environment: Environment = Environment::Studio, "FILE" => parse::environment;
     /// A multiplier for the environment's light; 1 by default
@@ -96,12 +103,22 @@ settings! {
     /// How radiance becomes a displayable colour: neutral (Khronos PBR Neutral, the default) or none (clamp)
     tonemap: Tonemap = Tonemap::Neutral, "NAME" => parse::choice;
     /// A multiplier for radiance, or auto (the default), which is chosen once, when the scene opens
-    exposure: Option<f32> = None, "X" => parse::auto_or(parse::within(1e-12..=1e12));
-    /// What to show: final (the default), albedo, occlusion, specular, gloss, normal, emission or depth
+    exposure: Option<f32> = None, "X" => parse::word_or("auto",parse::within(1e-12..=1e12));
+    /// What to show: final (the default), albedo, occlusion, specular, gloss, normal, emission, depth, lights, overdraw or passes
     view: ViewMode = ViewMode::Final, "NAME" => parse::choice;
 }
 
 impl Settings {
+    pub fn has_prepass(&self) -> bool {
+        self.prepass.unwrap_or(matches!(self.path, RenderPath::ForwardPlus | RenderPath::Reference))
+    }
+
+    /// These settings with `other`'s camera, time, size and light: all that two sides of a comparison share.
+    pub fn in_world_of(&self, other: &Self) -> Self {
+        let &Self { path, prepass, pixel_lights, shadows, ao, aa, anisotropy, tonemap, exposure, view, .. } = self;
+        Self { path, prepass, pixel_lights, shadows, ao, aa, anisotropy, tonemap, exposure, view, ..other.clone() }
+    }
+
     /// The help of the setting with this name, which must exist.
     pub fn help(name: &str) -> &'static str {
         Self::KEYS.iter().find(|key| key.name() == name).expect("a setting's name").help

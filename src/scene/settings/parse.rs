@@ -42,11 +42,9 @@ pub fn some<T>(parse: impl Fn(&str) -> Result<T>) -> impl Fn(&str) -> Result<Opt
     move |text| parse(text).map(Some)
 }
 
-pub fn auto_or<T>(parse: impl Fn(&str) -> Result<T>) -> impl Fn(&str) -> Result<Option<T>> {
-    move |text| match text {
-        "auto" => Ok(None),
-        _ => parse(text).map(Some).map_err(|error| anyhow::anyhow!("{error}, or auto")),
-    }
+/// `word` stands for `None`.
+pub fn word_or<T>(word: &str, parse: impl Fn(&str) -> Result<T>) -> impl Fn(&str) -> Result<Option<T>> {
+    move |text| (text != word).then(|| parse(text).map_err(|error| anyhow::anyhow!("{error}, or {word}"))).transpose()
 }
 
 fn list<T: FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {

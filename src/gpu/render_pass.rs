@@ -1,0 +1,79 @@
+use std::{ops::Range, sync::Arc};
+
+use glam::UVec2;
+
+use super::{
+    Gpu, PassRecord, Pipeline, Program, Step, Texture,
+    capture::{Capture, admit},
+    pipeline::Formats,
+};
+
+pub struct RenderPass<'a> {
+    /// For buffers and bind groups. Draws go through this type's methods, so that they are recorded.
+    pub raw: wgpu::RenderPass<'static>,
+    pub(super) gpu: &'a Gpu,
+    pub(super) formats: Formats,
+    pub(super) record: &'a mut PassRecord,
+    pub(super) capture: Option<&'a mut Capture>,
+    pub(super) size: UVec2,
+    pub(super) scissor: Option<[UVec2; 2]>,
+}
+
+impl RenderPass<'_> {
+    pub fn name(&self) -> &'static str {
+        self.record.name
+    }
+
+    pub fn pipeline(&self, program: Program) -> Arc<Pipeline> {
+        self.gpu.render_pipeline(program, &self.formats)
+    }
+
+    /// Sets the groups from 0 up.
+    pub fn bind(&mut self, groups: &[&wgpu::BindGroup]) {
+        (0..).zip(groups).for_each(|(index, &group)| self.raw.set_bind_group(index, group, &[]));
+    }
+
+    /// Limits later draws to the pixels from the first to the last, or lifts the limit.
+    pub fn scissor(&mut self, rectangle: Option<[UVec2; 2]>) {
+        if std::mem::replace(&mut self.scissor, rectangle) != rectangle {
+            let [first, last] = rectangle.unwrap_or([UVec2::ZERO, self.size - 1]);
+            self.raw.set_scissor_rect(first.x, first.y, last.x + 1 - first.x, last.y + 1 - first.y);
+        }
+    }
+
+    /// Adds to the estimate of the pass's memory traffic, which starts with each attachment touched once.
+    pub fn count_traffic(&mut self, read: u64, written: u64) {
+        self.record.bytes_read += read;
+        self.record.bytes_written += written;
+    }
+
+    pub fn count_inputs(&mut self, inputs: &[&Texture]) {
+        self.count_traffic(inputs.iter().map(|texture| texture.bytes()).sum(), 0);
+    }
+
+    pub fn full_screen(&mut self, program: Program) {
+        if self.begin_draw(&self.pipeline(program), 1, 0..0) {
+            self.raw.draw(0..3, 0..1);
+        }
+    }
+
+    pub fn draw_indexed(&mut self, pipeline: &Arc<Pipeline>, indices: Range<u32>, instances: Range<u32>) {
+        if self.begin_draw(pipeline, indices.len() as u64 / 3 * instances.len() as u64, instances.clone()) {
+            self.raw.draw_indexed(indices, 0, instances);
+        }
+    }
+
+    fn begin_draw(&mut self, pipeline: &Arc<Pipeline>, triangles: u64, instances: Range<u32>) -> bool {
+        self.record.draws += 1;
+        self.record.triangles += triangles;
+        self.raw.set_pipeline(&pipeline.raw);
+        let (pass, scissor) = (self.record.name, self.scissor);
+        admit(self.capture.as_deref_mut(), || Step {
+            pass,
+            pipeline: Some(pipeline.clone()),
+            instances,
+            triangles,
+            scissor,
+        })
+    }
+}

@@ -1,0 +1,9 @@
+//! Looking inside a frame. None of this runs unless it is asked for.
+
+mod identify;
+mod probe;
+mod target_view;
+
+pub use identify::{Sighting, identify};
+pub use probe::{Probe, probe};
+pub use target_view::{Channels, Lookup, TargetName, show_target};

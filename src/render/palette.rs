@@ -1,0 +1,37 @@
+//! A pass or a path has one colour everywhere: in the window, the report and the `passes` view.
+
+use crate::scene::settings::RenderPath;
+
+/// sRGB.
+pub type Color = [u8; 3];
+
+/// The passes that shade come first.
+pub(super) const PASSES: [(&str, Color); 11] = [
+    ("lighting", [244, 190, 74]),
+    ("forward", [238, 122, 70]),
+    ("forward-base", [120, 190, 96]),
+    ("forward-add", [226, 84, 96]),
+    ("vertex-lit", [170, 140, 236]),
+    ("fallback", [214, 122, 184]),
+    ("gbuffer", [86, 156, 233]),
+    ("prepass", [112, 120, 214]),
+    ("light-culling", [64, 196, 160]),
+    ("sky", [150, 206, 230]),
+    ("tonemap", [168, 186, 118]),
+];
+pub(super) const SHADING_PASSES: usize = 6;
+pub const NEUTRAL: Color = [130, 134, 144];
+
+pub fn of_pass(name: &str) -> Color {
+    PASSES.iter().find(|(pass, _)| *pass == name).map_or(NEUTRAL, |&(_, color)| color)
+}
+
+pub fn of_path(path: RenderPath) -> Color {
+    of_pass(match path {
+        RenderPath::Deferred => "gbuffer",
+        RenderPath::ForwardPlus => "forward",
+        RenderPath::Forward => "forward-base",
+        RenderPath::VertexLit => "vertex-lit",
+        RenderPath::Reference => "",
+    })
+}
