@@ -1,5 +1,14 @@
-//! Measuring frames and pictures.
+//! Measuring frames and pictures, and saying what the figures mean.
 
+pub mod advice;
+pub mod chart;
+pub mod comparison;
+pub mod contest;
 pub mod difference;
+pub mod figures;
 pub mod headless;
+pub mod light_counts;
+pub mod report;
+pub mod sweep;
 pub mod timing;
+pub mod verdict;

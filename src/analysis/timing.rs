@@ -38,6 +38,32 @@ pub fn typical_frame(frames: &[FrameRecord]) -> FrameRecord {
     }
 }
 
+/// With fewer frames a side, no difference can stand clear of the noise.
+pub const FEWEST_FRAMES: usize = 8;
+
+/// Whether two sets of times differ by no more than noise explains, or by too little to matter.
+pub fn is_tie(a: &[f64], b: &[f64]) -> bool {
+    /// Equal sides get this far apart about once in a thousand.
+    const DEVIATIONS: f64 = 3.3;
+    const NEGLIGIBLE: f64 = 0.02;
+    let (Some(middle_a), Some(middle_b)) = (median(a.iter().copied()), median(b.iter().copied())) else { return true };
+    // The Mann-Whitney test, which one slow frame cannot sway.
+    let lead: f64 = a.iter().flat_map(|a| b.iter().map(move |b| f64::from(a.total_cmp(b) as i8))).sum();
+    let deviation = ((a.len() * b.len() * (a.len() + b.len() + 1)) as f64 / 3.0).sqrt();
+    lead.abs() < DEVIATIONS * deviation || (middle_a - middle_b).abs() < NEGLIGIBLE * middle_a.min(middle_b)
+}
+
+#[test]
+fn noise_is_a_tie_and_a_steady_lead_is_not() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut times =
+        |mean: f64, noise: f64, frames| (0..frames).map(|_| mean + noise * random.f64()).collect::<Vec<_>>();
+    let ties = (0..2000).filter(|_| is_tie(&times(10.0, 5.0, 20), &times(10.0, 5.0, 20))).count();
+    assert!(ties >= 1995);
+    assert!(!is_tie(&times(10.0, 0.4, FEWEST_FRAMES), &times(11.0, 0.4, FEWEST_FRAMES)));
+    assert!(is_tie(&times(10.0, 0.01, 50), &times(10.1, 0.01, 50)), "one percent does not matter");
+}
+
 #[test]
 fn the_spread_of_one_to_twenty() {
     assert_eq!(Spread::of((1..=20).rev().map(f64::from)), Some(Spread { min: 1.0, median: 10.5, p95: 19.0 }));

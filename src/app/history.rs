@@ -41,8 +41,13 @@ impl History {
         !self.in_flight.is_empty()
     }
 
+    /// The last few frames with the present settings.
+    pub fn recent(&self) -> &[FrameRecord] {
+        &self.frames[self.frames.len() - self.comparable.min(FRAMES_IN_MEDIAN)..]
+    }
+
     /// Medians, which hold still enough to be read.
     pub fn typical(&self) -> FrameRecord {
-        typical_frame(&self.frames[self.frames.len() - self.comparable.min(FRAMES_IN_MEDIAN)..])
+        typical_frame(self.recent())
     }
 }

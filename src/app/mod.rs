@@ -6,8 +6,10 @@ mod navigation;
 mod pane;
 mod panels;
 mod playback;
-pub mod theme;
+mod theme;
+mod tools;
 mod viewer;
+mod world;
 
 use std::{
     path::{Path, PathBuf},
@@ -23,8 +25,9 @@ use winit::{
 };
 
 use crate::scene::{Scene, settings::Settings};
+pub use display::Canvas;
 use display::Display;
-use viewer::Viewer;
+pub use viewer::Viewer;
 
 type Opened = (Scene, Settings);
 type Opener = dyn Fn(&Path) -> Result<Opened>;

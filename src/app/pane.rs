@@ -1,33 +1,35 @@
 //! A view shown in the window. It is drawn again only when something in it has changed.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use glam::UVec2;
 
-use super::{display::Canvas, history::History};
+use super::{display::Canvas, history::History, world::Shot};
 use crate::{
     gpu::{Recorder, Texture},
-    render::{self, Moment, Stage, View, ViewTarget},
-    scene::{camera::Camera, settings::Settings},
+    render::{self, Stage, View, ViewTarget},
+    scene::settings::Settings,
 };
 
 const THUMBNAIL_SIDE: u32 = 256;
-/// The first frame with new settings pays for compiling. With this many the median does not.
-const FRAMES_TO_SETTLE: u32 = 3;
+const TIMESTAMP_POLL: Duration = Duration::from_millis(30);
 
-#[derive(Default)]
 pub struct Pane {
     pub target: Option<ViewTarget>,
     pub history: History,
     pub picture: Picture,
-    pub thumbnails: [Picture; 4],
-    drawn: Option<(Settings, Camera, Moment)>,
-    frames_owed: u32,
+    /// Of RT0 to RT3, if they are wanted.
+    pub thumbnails: Option<[Picture; 4]>,
+    drawn: Option<(Settings, Shot)>,
+    frames_to_settle: usize,
+    frames_owed: usize,
 }
 
 /// A texture as egui knows it. Its id stays the same when the texture is replaced.
 #[derive(Default)]
 pub struct Picture {
-    pub id: Option<egui::TextureId>,
+    id: Option<egui::TextureId>,
 }
 
 impl Picture {
@@ -39,6 +41,10 @@ impl Picture {
         }
     }
 
+    pub fn forget(&mut self, canvas: &mut Canvas) {
+        self.id.take().iter().for_each(|id| canvas.painter.free_texture(id));
+    }
+
     pub fn paint(&self, painter: &egui::Painter, rect: egui::Rect) {
         if let Some(id) = self.id {
             painter.image(id, rect, egui::Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0), egui::Color32::WHITE);
@@ -47,39 +53,46 @@ impl Picture {
 }
 
 impl Pane {
-    /// Makes the next [`Self::draw`] draw, whatever it is asked for.
-    pub fn invalidate(&mut self) {
-        self.drawn = None;
+    /// New settings are drawn this many times, so that the median leaves out the frame that compiles.
+    pub fn new(frames_to_settle: usize) -> Self {
+        let (target, history, picture, thumbnails, drawn, frames_owed) = Default::default();
+        Self { target, history, picture, thumbnails, drawn, frames_to_settle, frames_owed }
     }
 
-    /// Draws unless the picture is up to date, and returns whether it drew.
+    pub fn with_thumbnails(self) -> Self {
+        Self { thumbnails: Some(Default::default()), ..self }
+    }
+
+    /// Gives back its memory.
+    pub fn close(&mut self, canvas: &mut Canvas) {
+        self.thumbnails.iter_mut().flatten().chain([&mut self.picture]).for_each(|picture| picture.forget(canvas));
+        (self.target, self.drawn) = (None, None);
+    }
+
+    /// Draws unless the picture is up to date, and returns how soon to come back.
     pub fn draw(
         &mut self,
         canvas: &mut Canvas,
-        stage: &mut Stage,
+        stage: &Stage,
         settings: &Settings,
-        moment: Moment,
-        camera: impl FnOnce(&Stage) -> Result<Camera>,
-    ) -> Result<bool> {
-        let mut recorder = Recorder::new(canvas.gpu);
-        stage.update(canvas.gpu, settings, moment)?;
-        let camera = camera(stage)?;
-        let has_new_settings = self.drawn.as_ref().is_none_or(|(drawn, ..)| drawn != settings);
+        (shot, shared): (Shot, Duration),
+    ) -> Result<Option<Duration>> {
+        let has_news = self.history.collect(canvas.gpu)?;
+        let has_new_settings = self.drawn.as_ref().is_none_or(|(drawn, _)| drawn != settings);
         if has_new_settings {
-            self.frames_owed = FRAMES_TO_SETTLE;
+            self.frames_owed = self.frames_to_settle;
         }
-        let wanted = Some((settings.clone(), camera, moment));
+        let wanted = Some((settings.clone(), shot));
         if self.drawn == wanted && self.frames_owed == 0 {
-            return Ok(false);
+            return Ok(has_news.then_some(Duration::ZERO).or(self.history.is_waiting().then_some(TIMESTAMP_POLL)));
         }
-        render::draw(
-            &mut recorder,
-            stage,
-            View { camera, settings, target: self.target_of_size(canvas, settings.size)? },
-        )?;
+        let target = self.target_of_size(canvas, settings.size)?;
+        let mut recorder = Recorder::new(canvas.gpu);
+        recorder.charge(shared);
+        render::draw(&mut recorder, stage, View { camera: shot.camera, settings, target })?;
         self.history.expect(recorder.submit(), has_new_settings);
         (self.drawn, self.frames_owed) = (wanted, self.frames_owed.saturating_sub(1));
-        Ok(true)
+        Ok(Some(Duration::ZERO))
     }
 
     pub fn owe_a_frame(&mut self) {
@@ -90,10 +103,13 @@ impl Pane {
         if let Some(target) = self.target.take().filter(|target| target.size() == size) {
             return Ok(self.target.insert(target));
         }
-        let target = ViewTarget::new(canvas.gpu, size)?.with_thumbnails(canvas.gpu, THUMBNAIL_SIDE);
+        let mut target = ViewTarget::new(canvas.gpu, size)?;
         self.picture.show(canvas, target.picture(), wgpu::FilterMode::Nearest);
-        for (picture, texture) in self.thumbnails.iter_mut().zip(target.thumbnails().into_iter().flatten()) {
-            picture.show(canvas, texture, wgpu::FilterMode::Linear);
+        if let Some(pictures) = &mut self.thumbnails {
+            target = target.with_thumbnails(canvas.gpu, THUMBNAIL_SIDE);
+            for (picture, texture) in pictures.iter_mut().zip(target.thumbnails().into_iter().flatten()) {
+                picture.show(canvas, texture, wgpu::FilterMode::Linear);
+            }
         }
         Ok(self.target.insert(target))
     }

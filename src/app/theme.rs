@@ -2,25 +2,21 @@
 
 use egui::{Color32, FontId, TextStyle, vec2};
 
+use crate::render::palette;
+
 pub const PANEL: Color32 = Color32::from_rgb(24, 25, 29);
 pub const WELL: Color32 = Color32::from_rgb(14, 15, 18);
-pub const TEXT: Color32 = Color32::from_rgb(214, 216, 222);
+pub const TEXT: Color32 = color(palette::TEXT);
 pub const FAINT: Color32 = Color32::from_rgb(140, 144, 154);
 pub const WARNING: Color32 = Color32::from_rgb(240, 180, 90);
+pub const ACCENT: Color32 = Color32::from_rgb(52, 92, 148);
 
-/// A pass has one colour everywhere.
+pub const fn color([red, green, blue]: palette::Color) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
 pub fn pass_color(name: &str) -> Color32 {
-    match name {
-        "gbuffer" => Color32::from_rgb(86, 156, 233),
-        "prepass" => Color32::from_rgb(112, 120, 214),
-        "light-culling" => Color32::from_rgb(64, 196, 160),
-        "lighting" => Color32::from_rgb(244, 190, 74),
-        "forward" => Color32::from_rgb(238, 122, 70),
-        "fallback" => Color32::from_rgb(214, 122, 184),
-        "sky" => Color32::from_rgb(150, 206, 230),
-        "tonemap" => Color32::from_rgb(168, 186, 118),
-        _ => Color32::from_rgb(130, 134, 144),
-    }
+    color(palette::of_pass(name))
 }
 
 pub(super) fn apply(context: &egui::Context) {
@@ -33,7 +29,7 @@ pub(super) fn apply(context: &egui::Context) {
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
-        visuals.selection.bg_fill = Color32::from_rgb(52, 92, 148);
+        visuals.selection.bg_fill = ACCENT;
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.slider_trailing_fill = true;
         visuals.weak_text_color = Some(FAINT);

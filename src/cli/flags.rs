@@ -1,5 +1,6 @@
 //! A flag for each setting, and `--set KEY=VALUE`.
 
+use anyhow::Context;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::scene::settings::Settings;
@@ -9,6 +10,15 @@ use crate::scene::settings::Settings;
 pub struct SettingFlags(Vec<(String, String)>);
 
 impl SettingFlags {
+    /// Each is `KEY=VALUE`.
+    pub fn of_pairs<'a>(pairs: impl Iterator<Item = &'a str>) -> anyhow::Result<Self> {
+        pairs.map(checked_pair).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn pairs(&self) -> &[(String, String)] {
+        &self.0
+    }
+
     pub fn over(&self, mut settings: Settings) -> Settings {
         for (key, value) in &self.0 {
             settings.set(key, value).expect("checked when it was parsed");
@@ -19,6 +29,11 @@ impl SettingFlags {
 
 fn checked(key: &str, value: &str) -> anyhow::Result<(String, String)> {
     Settings::default().set(key, value).map(|()| (key.to_owned(), value.to_owned()))
+}
+
+fn checked_pair(pair: &str) -> anyhow::Result<(String, String)> {
+    let (key, value) = pair.split_once('=').context("expected KEY=VALUE")?;
+    checked(key, value)
 }
 
 impl clap::Args for SettingFlags {
@@ -36,10 +51,7 @@ impl clap::Args for SettingFlags {
             .value_name("KEY=VALUE")
             .help("Any of the settings above, by its name")
             .action(ArgAction::Append)
-            .value_parser(|pair: &str| match pair.split_once('=') {
-                Some((key, value)) => checked(key, value),
-                None => anyhow::bail!("expected KEY=VALUE"),
-            });
+            .value_parser(checked_pair);
         command.args(flags.chain([set]).map(|flag| flag.help_heading("Settings"))).args_override_self(true)
     }
 

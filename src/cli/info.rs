@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{print, printable};
 use crate::{
     import,
-    scene::{Scene, light::LightKind, material::Alpha, pose::Pose},
+    scene::{Scene, light::LightKind, pose::Pose},
 };
 
 #[derive(clap::Args)]
@@ -72,7 +72,7 @@ impl<'a> Report<'a> {
         let bounds = Pose::at_rest(scene).bounds();
         let lights =
             |is_kind: fn(LightKind) -> bool| scene.lights.iter().filter(|light| is_kind(light.emitter.kind)).count();
-        let blended = scene.materials.iter().enumerate().filter(|(_, material)| material.alpha == Alpha::Blend);
+        let materials = scene.materials.iter().enumerate();
         Self {
             nodes: scene.nodes.len(),
             objects: scene.objects.len(),
@@ -97,8 +97,8 @@ impl<'a> Report<'a> {
                 .iter()
                 .map(|it| Animation { name: &it.name, seconds: it.duration() })
                 .collect(),
-            fallback: blended
-                .map(|(material, it)| Fallback { material, name: &it.name, reason: "alpha blending" })
+            fallback: materials
+                .filter_map(|(material, it)| Some(Fallback { material, name: &it.name, reason: it.fallback_reason()? }))
                 .collect(),
             warnings: &scene.warnings,
         }

@@ -1,22 +1,26 @@
 //! The command line. Results go to standard output and the rest to standard error.
 
 mod bench;
+mod compare;
 mod flags;
 mod info;
 mod output;
 mod render;
+mod terminal;
 mod window;
 
-use std::{io::Write, path::Path, process::ExitCode, time::Instant};
+use std::{path::Path, process::ExitCode, time::Instant};
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
+    gpu::Gpu,
     import,
     scene::{Scene, settings::Settings},
 };
 use flags::SettingFlags;
+use terminal::{print, printable, progress_bar, table, tell};
 
 /// A deferred-shading glTF renderer that shows what each rendering path costs.
 ///
@@ -34,6 +38,8 @@ struct Cli {
 enum Command {
     /// Draw pictures, with no display
     Render(render::Arguments),
+    /// Time several paths on a scene, compare their pictures and write a report
+    Compare(compare::Arguments),
     /// Time frames, with no display
     Bench(bench::Arguments),
     /// Say what a scene holds
@@ -46,6 +52,7 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         None => window::run(cli.window),
         Some(Command::Render(arguments)) => render::run(arguments),
+        Some(Command::Compare(arguments)) => compare::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments, started),
         Some(Command::Info(arguments)) => info::run(arguments),
     };
@@ -70,19 +77,9 @@ fn wrong_usage(message: impl std::fmt::Display) -> ! {
     Cli::command().error(clap::error::ErrorKind::ValueValidation, message).exit()
 }
 
-/// One line on standard error. Names from files cannot smuggle in terminal codes.
-fn tell(message: &str) {
-    let _ = writeln!(std::io::stderr(), "latelight: {}", printable(message));
-}
-
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
-
-/// A reader that stops early, as `head` does, is no failure.
-fn print(text: &str) -> Result<()> {
-    match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
+/// The settings as the adapter can run them. Says so if they differ.
+fn runnable(gpu: &Gpu, wanted: &Settings) -> Settings {
+    let (settings, notice) = crate::render::step_down(gpu, wanted);
+    notice.iter().for_each(|notice| tell(notice));
+    settings
 }

@@ -1,16 +1,19 @@
 //! Pictures into files.
 
 use std::{
+    collections::HashSet,
     io::Cursor,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result};
+use glam::UVec2;
 use image::{ColorType, ImageFormat};
 
 use super::wrong_usage;
 use crate::{
-    analysis::headless::Headless,
+    gpu::Gpu,
+    render::ViewTarget,
     scene::settings::{Background, Settings, ViewMode},
 };
 
@@ -32,8 +35,7 @@ impl PictureFile {
     }
 
     /// A PNG gets the picture; an EXR the exposed radiance before tone mapping, premultiplied by coverage.
-    pub fn save(&self, headless: &Headless, settings: &Settings) -> Result<()> {
-        let (gpu, target) = (headless.gpu, &headless.target);
+    pub fn save(&self, gpu: &Gpu, target: &ViewTarget, settings: &Settings) -> Result<()> {
         let (bytes, color) = if self.format == ImageFormat::OpenExr {
             let background = settings.background.color();
             let radiance = target.read_radiance(gpu)?.into_iter().map(|texel| texel + background * (1.0 - texel.w));
@@ -43,14 +45,30 @@ impl PictureFile {
         } else {
             (target.read_picture(gpu)?.into_iter().flat_map(|[r, g, b, _]| [r, g, b]).collect(), ColorType::Rgb8)
         };
-        let mut encoded = Cursor::new(Vec::new());
-        image::write_buffer_with_format(&mut encoded, &bytes, target.size().x, target.size().y, color, self.format)?;
-        write_whole(&self.path, encoded.get_ref())
+        write_whole(&self.path, &encode(&bytes, target.size(), color, self.format)?)
+    }
+}
+
+pub fn encode(pixels: &[u8], size: UVec2, color: ColorType, format: ImageFormat) -> Result<Vec<u8>> {
+    let mut encoded = Cursor::new(Vec::new());
+    image::write_buffer_with_format(&mut encoded, pixels, size.x, size.y, color, format)?;
+    Ok(encoded.into_inner())
+}
+
+/// Names for the files of one folder, which differ even where letter case does not count.
+#[derive(Default)]
+pub struct UniqueNames(HashSet<String>);
+
+impl UniqueNames {
+    /// `stem`, numbered if it is taken.
+    pub fn claim(&mut self, stem: &str) -> String {
+        let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}-{number}")));
+        names.find(|name| self.0.insert(name.to_lowercase())).expect("the names never run out")
     }
 }
 
 /// Writes beside the file and renames, so that a failure leaves what was there.
-fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     let partial = path.with_added_extension(format!("{}.part", std::process::id()));
     let written = std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
         .and_then(|()| std::fs::write(&partial, bytes))

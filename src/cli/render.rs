@@ -1,12 +1,13 @@
-use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use image::ImageFormat;
 
-use super::{SettingFlags, open, output::PictureFile, tell, wrong_usage};
+use super::{
+    SettingFlags, open,
+    output::{PictureFile, UniqueNames},
+    runnable, tell, wrong_usage,
+};
 use crate::{analysis::headless::Headless, gpu::Gpu, scene::settings::Settings};
 
 #[derive(clap::Args)]
@@ -28,8 +29,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let render = |path: &Path, file: &PictureFile| {
         let (scene, settings) = open(path, &arguments.flags)?;
         let mut headless = Headless::open(&gpu, scene, &settings)?;
-        headless.draw(&settings)?;
-        file.save(&headless, &settings)
+        headless.draw(&runnable(&gpu, &settings))?;
+        file.save(&gpu, &headless.target, &settings)
     };
     if let [scene] = &arguments.scenes[..] {
         return render(scene, &files[0]);
@@ -49,12 +50,7 @@ fn destinations(Arguments { scenes, output, .. }: &Arguments) -> Vec<PathBuf> {
     if !is_folder && ImageFormat::from_path(output).is_ok() {
         wrong_usage("several scenes need a folder as --output");
     }
-    let mut taken = HashSet::new();
-    let destination = |scene: &PathBuf| {
-        let stem = scene.file_stem().unwrap_or_default().to_string_lossy();
-        let mut names =
-            std::iter::once(format!("{stem}.png")).chain((2..).map(|number| format!("{stem}-{number}.png")));
-        output.join(names.find(|name| taken.insert(name.to_lowercase())).expect("the names never run out"))
-    };
-    scenes.iter().map(destination).collect()
+    let mut names = UniqueNames::default();
+    let stems = scenes.iter().map(|scene| names.claim(&scene.file_stem().unwrap_or_default().to_string_lossy()));
+    stems.map(|stem| output.join(format!("{stem}.png"))).collect()
 }

@@ -1,6 +1,6 @@
 //! What the recorder saw of a frame.
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct FrameRecord {
     /// In order of first use. Passes with one name are summed.
     pub passes: Vec<PassRecord>,
@@ -27,6 +27,11 @@ impl FrameRecord {
 
     pub fn gpu_ms(&self) -> Option<f64> {
         self.passes.iter().map(|pass| pass.gpu_ms).sum()
+    }
+
+    /// CPU time and then GPU time, as a frame that is waited for takes them.
+    pub fn total_ms(&self) -> f64 {
+        self.cpu_ms + self.gpu_ms().unwrap_or(0.0)
     }
 
     pub fn draws(&self) -> u64 {

@@ -20,13 +20,25 @@ pub(super) const PASSES: [(&str, Color); 11] = [
     ("tonemap", [168, 186, 118]),
 ];
 pub(super) const SHADING_PASSES: usize = 6;
+pub const TEXT: Color = [214, 216, 222];
+pub const GRID: Color = [48, 50, 58];
 pub const NEUTRAL: Color = [130, 134, 144];
 
 pub fn of_pass(name: &str) -> Color {
     PASSES.iter().find(|(pass, _)| *pass == name).map_or(NEUTRAL, |&(_, color)| color)
 }
 
-pub fn of_path(path: RenderPath) -> Color {
+/// A path that comes again gets a paler colour each time.
+pub fn of_sides(paths: impl Iterator<Item = RenderPath>) -> Vec<Color> {
+    let paths: Vec<_> = paths.collect();
+    let color = |(index, path): (usize, &RenderPath)| {
+        let earlier = paths[..index].iter().filter(|&other| other == path).count();
+        of_path(*path).map(|code| 255 - (255 - code) / (1 + earlier.min(8) as u8))
+    };
+    paths.iter().enumerate().map(color).collect()
+}
+
+fn of_path(path: RenderPath) -> Color {
     of_pass(match path {
         RenderPath::Deferred => "gbuffer",
         RenderPath::ForwardPlus => "forward",

@@ -1,5 +1,7 @@
 //! A scene on the GPU, at one moment. Any number of views can be drawn of it.
 
+use std::time::{Duration, Instant};
+
 use anyhow::Result;
 use glam::Vec3;
 
@@ -49,6 +51,7 @@ pub struct Stage {
     /// What the lights were last placed from.
     lights_placed_by: Option<(Scatter, Moment, bool)>,
     metered_exposure: f32,
+    revision: u64,
 }
 
 impl Stage {
@@ -71,6 +74,7 @@ impl Stage {
             scene,
             lights_placed_by: None,
             metered_exposure: 1.0,
+            revision: 0,
         };
         if settings.exposure.is_none() {
             stage.metered_exposure = exposure::meter(gpu, &mut stage, settings)?;
@@ -80,7 +84,9 @@ impl Stage {
     }
 
     /// Brings the stage to a moment, and in line with the settings. What has not changed costs nothing.
-    pub fn update(&mut self, gpu: &Gpu, settings: &Settings, moment: Moment) -> Result<()> {
+    /// Returns how long it took, which each view of this moment is charged.
+    pub fn update(&mut self, gpu: &Gpu, settings: &Settings, moment: Moment) -> Result<Duration> {
+        let began = Instant::now();
         self.pose.set_time(&self.scene, moment.animation);
 
         if self.environment.source != settings.environment {
@@ -98,13 +104,18 @@ impl Stage {
             self.lights.place(gpu, own.chain(scatter.lights(moment.clock)))?;
             self.lights_placed_by = placed_by;
         }
-        Ok(())
+        Ok(began.elapsed())
     }
 
     /// Takes effect at the next [`Self::update`].
     pub fn edit_light(&mut self, light: usize) -> &mut Light {
-        self.lights_placed_by = None;
+        (self.lights_placed_by, self.revision) = (None, self.revision + 1);
         &mut self.scene.lights[light]
+    }
+
+    /// Rises with each edit.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// How the forward path would light an object.
@@ -119,6 +130,12 @@ impl Stage {
 
     pub fn light(&self, light: u32) -> &PlacedLight {
         self.lights.get(light)
+    }
+
+    /// Its place among the scene's lights, unless it is an extra one.
+    pub fn own_light(&self, light: u32) -> Option<usize> {
+        let has_own = self.lights_placed_by.is_none_or(|(.., has_own)| has_own);
+        Some(light as usize).filter(|&light| has_own && light < self.scene.lights.len())
     }
 
     pub fn light_name(&self, light: u32) -> String {

@@ -127,6 +127,11 @@ impl ViewTarget {
         self.textures.picture.read(gpu)
     }
 
+    /// Reversed: 0 where no opaque object is.
+    pub fn read_depth(&self, gpu: &Gpu) -> Result<Vec<f32>> {
+        self.textures.depth.read(gpu)
+    }
+
     /// Exposed linear radiance, premultiplied by the coverage in `w`. After a G-buffer view, RT3 unlit.
     pub fn read_radiance(&self, gpu: &Gpu) -> Result<Vec<Vec4>> {
         match &self.textures.sums {

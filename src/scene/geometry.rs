@@ -18,6 +18,10 @@ impl Geometry {
         Bounds::of_points(self.positions.iter().copied())
     }
 
+    pub fn triangle_count(&self) -> usize {
+        self.indices.len() / 3
+    }
+
     /// Rebuilds the vertices so that vertex `i` is a copy of the old vertex `sources[i]`.
     pub fn gather_vertices(&mut self, sources: &[u32]) {
         fn gather<T: Copy>(stream: &mut Vec<T>, sources: &[u32]) {

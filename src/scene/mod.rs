@@ -92,7 +92,7 @@ impl Scene {
     }
 
     pub fn triangle_count(&self) -> usize {
-        self.objects.iter().map(|object| self.geometries[object.geometry].indices.len() / 3).sum()
+        self.objects.iter().map(|object| self.geometries[object.geometry].triangle_count()).sum()
     }
 }
 

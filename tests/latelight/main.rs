@@ -2,11 +2,15 @@
 
 mod assets;
 mod command_line;
+mod compare;
+mod forward;
 mod gbuffer;
 mod import;
+mod inspection;
 mod paths;
 mod radiance;
 mod recording;
 mod support;
+mod tools;
 #[cfg(target_os = "linux")]
 mod window;

@@ -27,13 +27,13 @@ pub fn assert_paths_agree(scene: &Scene, settings: &Settings, case: &str) {
         (RenderPath::ForwardPlus, true, 55.0),
         (RenderPath::ForwardPlus, false, 55.0),
     ] {
-        headless.draw(&Settings { path, prepass, ..settings.clone() }).unwrap();
+        headless.draw(&Settings { path, prepass: Some(prepass), ..settings.clone() }).unwrap();
         let decibels = psnr(&headless.target.read_picture(&GPU).unwrap(), &reference);
         assert!(decibels >= least, "{case}: {path:?} with prepass {prepass} is at {decibels:.1} dB");
     }
 }
 
-fn from_the_middle(seed: u64, width: u32, height: u32) -> Settings {
+pub fn from_the_middle(seed: u64, width: u32, height: u32) -> Settings {
     let target = within(&mut fastrand::Rng::with_seed(seed), -1.0, 1.0).with_y(-0.2);
     Settings { eye: Some(Vec3::ZERO), target: Some(target), fov: Some(75.0), ..plain_settings(width, height) }
 }

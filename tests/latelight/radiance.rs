@@ -13,7 +13,7 @@ use latelight::scene::{
 use crate::support::{
     formulas::Spot,
     middle, picture, plain_settings, radiance,
-    scenes::{add_wall, ball, point, wall, within},
+    scenes::{add_wall, ball, point, sun, wall, within},
 };
 
 const PATHS: [RenderPath; 3] = [RenderPath::Deferred, RenderPath::ForwardPlus, RenderPath::Reference];
@@ -46,7 +46,7 @@ fn assert_wall_obeys_the_formulas(scene: &Scene, side: u32) {
 fn each_kind_of_light_lights_a_wall_as_the_formulas_say() {
     let color = vec3(9.0, 6.0, 3.0);
     let emitters = [
-        Emitter { kind: LightKind::Directional, intensity: color / 4.0, range: None },
+        sun(color / 4.0),
         point(color, None),
         point(color, Some(3.5)),
         Emitter { kind: LightKind::Spot { inner: 0.3, outer: 0.9 }, ..point(color, None) },
@@ -179,8 +179,7 @@ fn the_tone_map_is_pbr_neutral_and_dithering_keeps_the_mean() {
 fn automatic_exposure_shows_a_scene_in_sunlight_or_by_starlight() {
     for lux in [1e5, 1e-3] {
         let mut scene = wall(Material::plain(Vec3::splat(0.5), 0.0, 1.0));
-        let sun = Emitter { kind: LightKind::Directional, intensity: Vec3::splat(lux), range: None };
-        scene.add_light(None, Transform::at(Vec3::ZERO), sun);
+        scene.add_light(None, Transform::at(Vec3::ZERO), sun(Vec3::splat(lux)));
         let settings = Settings { exposure: None, ..facing_the_wall(9, RenderPath::Deferred) };
         let shown = middle(&radiance(&scene, &settings)).x;
         assert!((0.09..1.05).contains(&shown), "{lux} lux shows as {shown}");

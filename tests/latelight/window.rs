@@ -1,16 +1,14 @@
 //! The real window, on an X server of the test's own, driven by key presses and read from the screen.
 
-use latelight::app::theme::pass_color;
+use latelight::render::palette;
 
 use crate::support::screen::Screen;
 
 fn shows(screen: &Screen, pass: &str) -> bool {
-    let [red, green, blue, _] = pass_color(pass).to_array();
-    screen.pixels().iter().filter(|&&pixel| pixel == [red, green, blue]).count() >= 9
+    screen.pixels().iter().filter(|&&pixel| pixel == palette::of_pass(pass)).count() >= 9
 }
 
 #[test]
-
 fn toggling_the_path_changes_the_overlay_and_the_window_survives_resizing() {
     let screen = Screen::with("demo --size 720x480 --time 0 --environment none");
     screen.wait_for("the deferred passes", || shows(&screen, "gbuffer") && shows(&screen, "lighting"));

@@ -1,3 +1,7 @@
+//! Parts of the interface that several tools use.
+
+pub mod header;
 pub mod inspector;
 pub mod overlay;
-mod widgets;
+pub mod probe;
+pub mod widgets;

@@ -1,37 +1,50 @@
-//! The timing overlay: each pass's GPU time, their history, CPU time, draws and memory.
+//! Cards over the picture: the timings, and the legend of a tally.
 
-use egui::{Align, Align2, FontId, Layout, Rect, RichText, Sense, Ui, pos2, vec2};
+use egui::{Align, Align2, FontId, Layout, Rect, Sense, Ui, pos2, vec2};
 
-use super::widgets::{count, megabytes, milliseconds};
+use super::widgets::{card, hint, row, warning};
 use crate::{
-    analysis::timing::Spread,
-    app::{history::FRAMES_KEPT, theme, viewer::Viewer},
+    analysis::{
+        figures::{count, megabytes, milliseconds},
+        timing::Spread,
+    },
+    app::{history::FRAMES_KEPT, pane::Pane, theme, world::World},
     gpu::{FrameRecord, Gpu},
-    render::ViewTarget,
-    scene::settings::Choice,
+    render::{ViewTarget, step_down, tally},
+    scene::settings::{Choice, ViewMode},
 };
 
 const WIDTH: f32 = 240.0;
-const MARGIN: f32 = 10.0;
 
-pub fn show(context: &egui::Context, picture: Rect, gpu: &Gpu, viewer: &Viewer) {
-    let area = egui::Area::new(egui::Id::unique("timings")).pivot(Align2::RIGHT_TOP).interactable(false).fade_in(false);
-    area.fixed_pos(picture.right_top() + vec2(-MARGIN, MARGIN)).show(context, |ui| {
-        egui::Frame::new().fill(theme::WELL.gamma_multiply(0.9)).corner_radius(6).inner_margin(MARGIN).show(ui, |ui| {
-            ui.set_width(WIDTH);
-            ui.spacing_mut().item_spacing.y = 2.0;
-            ui.spacing_mut().interact_size.y = 15.0;
-            let frame = viewer.pane.history.typical();
-            passes(ui, viewer.settings.path.name(), &frame, gpu.has_timestamps());
-            graph(ui, &viewer.pane.history.frames);
-            row(ui, "CPU", format!("{} ms", milliseconds(frame.cpu_ms)));
-            row(ui, "Draws", count(frame.draws()));
-            row(ui, "Triangles", count(frame.triangles()));
-            row(ui, "Scene memory", megabytes(viewer.stage.bytes()));
-            row(ui, "Target memory", megabytes(viewer.pane.target.as_ref().map_or(0, ViewTarget::bytes)));
-            let size = viewer.settings.size;
-            ui.label(RichText::new(format!("{}×{} on {}", size.x, size.y, gpu.name())).small().weak());
-        });
+/// Each pass's GPU time, their history, CPU time, draws and memory.
+pub fn timings(ui: &Ui, picture: Rect, gpu: &Gpu, world: &World, pane: &Pane) {
+    card(ui, "timings", picture, Align2::RIGHT_TOP, |ui| {
+        ui.set_width(WIDTH);
+        let frame = pane.history.typical();
+        passes(ui, step_down(gpu, &world.settings).0.path.name(), &frame, gpu.has_timestamps());
+        graph(ui, &pane.history.frames);
+        row(ui, "CPU", milliseconds(frame.cpu_ms));
+        row(ui, "Draws", count(frame.draws()));
+        row(ui, "Triangles", count(frame.triangles()));
+        row(ui, "Scene memory", megabytes(world.stage.bytes()));
+        row(ui, "Target memory", megabytes(pane.target.as_ref().map_or(0, ViewTarget::bytes)));
+        hint(ui, format!("{}×{} on {}", world.settings.size.x, world.settings.size.y, gpu.name()));
+    });
+}
+
+pub fn legend(ui: &Ui, picture: Rect, corner: Align2, view: ViewMode) {
+    if !view.is_tally() {
+        return;
+    }
+    card(ui, &format!("legend {corner:?}"), picture, corner, |ui| {
+        ui.weak(view.name());
+        for stop in tally::legend(view) {
+            ui.horizontal(|ui| {
+                let (swatch, _) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());
+                ui.painter().rect_filled(swatch, 2, theme::color(stop.color));
+                ui.label(stop.label);
+            });
+        }
     });
 }
 
@@ -40,15 +53,11 @@ fn passes(ui: &mut Ui, path: &str, frame: &FrameRecord, has_timestamps: bool) {
     ui.horizontal(|ui| {
         ui.heading(path);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.heading(format!("{clock} {} ms", milliseconds(total)))
+            ui.heading(format!("{clock} {}", milliseconds(total)))
         });
     });
     if !has_timestamps {
-        ui.label(
-            RichText::new("This adapter has no timestamp queries, so only CPU time is shown.")
-                .small()
-                .color(theme::WARNING),
-        );
+        warning(ui, "This adapter has no timestamp queries, so only CPU time is shown.");
     }
     ui.add_space(3.0);
     for pass in &frame.passes {
@@ -56,7 +65,7 @@ fn passes(ui: &mut Ui, path: &str, frame: &FrameRecord, has_timestamps: bool) {
         let (painter, font) = (ui.painter(), FontId::proportional(12.5));
         painter.text(rect.left_center(), Align2::LEFT_CENTER, pass.name, font.clone(), theme::TEXT);
         let Some(ms) = pass.gpu_ms else { continue };
-        let length = 3.0 + 104.0 * (ms / total.max(1e-9)) as f32;
+        let length = 3.0 + 84.0 * (ms / total.max(1e-9)) as f32;
         painter.rect_filled(
             Rect::from_min_size(rect.min + vec2(84.0, 3.0), vec2(length, 9.0)),
             1,
@@ -94,15 +103,8 @@ fn graph(ui: &mut Ui, frames: &[FrameRecord]) {
     painter.text(
         rect.min + vec2(4.0, 1.0),
         Align2::LEFT_TOP,
-        format!("{} ms", milliseconds(top)),
+        milliseconds(top),
         FontId::proportional(10.5),
         theme::FAINT,
     );
-}
-
-fn row(ui: &mut Ui, label: &str, value: String) {
-    ui.horizontal(|ui| {
-        ui.weak(label);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(value));
-    });
 }

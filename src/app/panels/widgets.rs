@@ -1,8 +1,14 @@
 //! Small pieces that the panels share.
 
-use egui::{RichText, Ui};
+use std::ops::RangeInclusive;
 
-use crate::scene::settings::{Choice, Settings};
+use egui::{Align, Align2, Layout, Rect, Response, RichText, Slider, SliderClamping, Ui};
+
+use crate::{
+    analysis::figures::rounded,
+    app::theme,
+    scene::settings::{Choice, Settings},
+};
 
 const LABEL_WIDTH: f32 = 72.0;
 
@@ -12,16 +18,16 @@ pub fn section(ui: &mut Ui, title: &str) {
 }
 
 /// A labelled control, with the help of the setting that it edits as a tooltip.
-pub fn setting(ui: &mut Ui, label: &str, key: &str, control: impl FnOnce(&mut Ui)) {
+pub fn setting(ui: &mut Ui, label: &str, key: &str, control: impl FnOnce(&mut Ui) -> Response) {
     ui.horizontal(|ui| {
         let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
-        ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
+        let label = ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
             ui.set_min_size(size);
-            ui.label(label).on_hover_text(Settings::help(key));
+            ui.label(label).on_hover_text(Settings::help(key))
         });
         ui.spacing_mut().slider_width = (ui.available_width() - 66.0).max(40.0);
         ui.spacing_mut().combo_width = ui.available_width();
-        control(ui);
+        control(ui).labelled_by(label.inner.id);
     });
 }
 
@@ -37,25 +43,79 @@ pub fn toggle<T: Choice>(ui: &mut Ui, value: &mut T) {
     });
 }
 
-pub fn menu(ui: &mut Ui, id: &str, current: &str, options: impl FnOnce(&mut Ui)) {
-    egui::ComboBox::from_id_salt(id).selected_text(current).truncate().show_ui(ui, options);
+pub fn menu(ui: &mut Ui, name: &str, current: &str, options: impl FnOnce(&mut Ui)) -> Response {
+    egui::ComboBox::from_id_salt(name)
+        .selected_text(current)
+        .truncate()
+        .show_ui(ui, options)
+        .response
+        .accessible_name(name)
 }
 
-/// Three significant digits or so.
-pub fn rounded(value: f64) -> String {
-    let decimals = (2.0 - value.abs().log10().floor()).clamp(0.0, 12.0);
-    if value == 0.0 { "0".to_owned() } else { format!("{value:.*}", decimals as usize) }
+pub fn choice_menu<T: Choice>(ui: &mut Ui, name: &str, value: &mut T) -> Response {
+    menu(ui, name, value.name(), |ui| {
+        T::ALL.iter().for_each(|&option| drop(ui.selectable_value(value, option, option.name())))
+    })
 }
 
-pub fn milliseconds(ms: f64) -> String {
-    format!("{ms:.*}", if ms < 100.0 { 2 } else { 1 })
+/// A logarithmic slider that shows `word` and stands at `unset` until it is moved, and after a right click.
+pub fn slider_or(ui: &mut Ui, word: &str, value: &mut Option<f32>, unset: f32, range: RangeInclusive<f32>) -> Response {
+    let (mut shown, is_unset) = (value.unwrap_or(unset), value.is_none());
+    let text = |number, _| if is_unset { word.to_owned() } else { rounded(number) };
+    let slider =
+        Slider::new(&mut shown, range).logarithmic(true).clamping(SliderClamping::Edits).custom_formatter(text);
+    let response = ui.add(slider).on_hover_text(format!("{}. Right-click for {word}.", rounded(shown.into())));
+    if response.hovered() && ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released()) {
+        *value = None;
+    } else if response.changed() {
+        *value = Some(shown);
+    }
+    response
 }
 
-/// With commas between the thousands.
-pub fn count(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", count(number / 1000), number % 1000) }
+pub fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, contents);
 }
 
-pub fn megabytes(bytes: u64) -> String {
-    format!("{:.1} MB", bytes as f64 / 1e6)
+/// A label on the left and a value on the right.
+pub fn row(ui: &mut Ui, label: &str, value: impl Into<egui::WidgetText>) {
+    ui.horizontal(|ui| {
+        ui.weak(label);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(egui::Label::new(value).truncate()));
+    });
+}
+
+pub fn hint(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).small().weak());
+}
+
+pub fn warning(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).small().color(theme::WARNING));
+}
+
+/// A dark card over one corner of the picture.
+pub fn card(ui: &Ui, id: &str, picture: Rect, corner: Align2, contents: impl FnOnce(&mut Ui)) {
+    const MARGIN: f32 = 10.0;
+    let area = egui::Area::new(egui::Id::unique(id)).pivot(corner).interactable(false).fade_in(false);
+    area.fixed_pos(corner.pos_in_rect(&picture.shrink(MARGIN))).show(ui.ctx(), |ui| {
+        egui::Frame::new().fill(theme::WELL.gamma_multiply(0.9)).corner_radius(6).inner_margin(MARGIN).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.spacing_mut().interact_size.y = 15.0;
+            contents(ui);
+        });
+    });
+}
+
+/// A few words on one corner of a picture.
+pub fn caption(painter: &egui::Painter, picture: Rect, corner: Align2, text: String) {
+    let words = painter.layout_no_wrap(text, egui::FontId::proportional(12.0), theme::TEXT);
+    let padding = egui::vec2(5.0, 1.0);
+    let place = corner.align_size_within_rect(words.size() + 2.0 * padding, picture);
+    painter.rect_filled(place, 0, theme::WELL.gamma_multiply(0.8));
+    painter.galley(place.min + padding, words, theme::TEXT);
+}
+
+/// A shortcut with no modifier, unless the user is typing.
+pub fn pressed(ui: &Ui, key: egui::Key) -> bool {
+    !ui.ctx().egui_wants_keyboard_input() && ui.input(|input| input.key_pressed(key) && input.modifiers.is_none())
 }

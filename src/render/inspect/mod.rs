@@ -2,8 +2,10 @@
 
 mod identify;
 mod probe;
+mod replay;
 mod target_view;
 
 pub use identify::{Sighting, identify};
 pub use probe::{Probe, probe};
+pub use replay::Replay;
 pub use target_view::{Channels, Lookup, TargetName, show_target};

@@ -32,6 +32,15 @@ pub struct Lookup {
 }
 
 impl TargetName {
+    /// The one that best shows what a pass does.
+    pub fn drawn_by(pass: &str) -> Self {
+        match pass {
+            "gbuffer" => Self::Rt0,
+            "prepass" | "light-culling" => Self::Depth,
+            "tonemap" | "view" => Self::Picture,
+            _ => Self::Rt3,
+        }
+    }
     /// `None` if the frame has no such target.
     pub fn of(self, target: &ViewTarget) -> Option<&Texture> {
         let gbuffer = target.gbuffer();

@@ -8,9 +8,9 @@ pub trait Choice: Copy + PartialEq + 'static {
 
 macro_rules! choice {
     ($type:ident { $($(#[$doc:meta])* $variant:ident = $name:literal,)* }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         pub enum $type {
-            $($(#[$doc])* $variant,)*
+            $($(#[$doc])* #[serde(rename = $name)] $variant,)*
         }
 
         impl $crate::scene::settings::Choice for $type {

@@ -1,7 +1,7 @@
 //! The one [`Settings`] type. The command line and the inspector both take their names and help from it.
 
 mod choices;
-mod parse;
+pub mod parse;
 
 use std::path::PathBuf;
 

@@ -2,6 +2,7 @@
 
 pub mod formulas;
 pub mod gltf;
+pub mod interface;
 pub mod program;
 pub mod scenes;
 #[cfg(target_os = "linux")]

@@ -31,6 +31,10 @@ pub fn point(intensity: Vec3, range: Option<f32>) -> Emitter {
     Emitter { kind: LightKind::Point, intensity, range }
 }
 
+pub fn sun(intensity: Vec3) -> Emitter {
+    Emitter { kind: LightKind::Directional, intensity, range: None }
+}
+
 pub fn between(random: &mut Rng, low: f32, high: f32) -> f32 {
     low + (high - low) * random.f32()
 }
@@ -63,7 +67,7 @@ pub fn clutter(seed: u64, lights: u32) -> Scene {
         let (range, outer) = (typical_range * between(random, 0.5, 1.5), between(random, 0.1, 1.5));
         let color = within(random, 0.0, 1.0);
         let emitter = match index % 64 {
-            7 if index < 200 => Emitter { kind: LightKind::Directional, intensity: color * 0.3, range: None },
+            7 if index < 200 => sun(color * 0.3),
             9 if index < 200 => point(color * 4.0, None),
             turn if turn % 3 == 2 => Emitter {
                 kind: LightKind::Spot { inner: outer * random.f32(), outer },

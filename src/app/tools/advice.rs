@@ -1,0 +1,80 @@
+//! The list of what to fix, for the view as it stands.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use egui::{RichText, Ui};
+
+use super::{Tool, steerable};
+use crate::{
+    analysis::{
+        advice::{Topic, advise},
+        figures::count,
+    },
+    app::{
+        display::Canvas,
+        pane::Pane,
+        panels::widgets::{hint, scrolling, section},
+        world::World,
+    },
+    gpu::Gpu,
+};
+
+pub struct Advice {
+    pane: Pane,
+    topics: Vec<Topic>,
+    is_stale: bool,
+}
+
+impl Default for Advice {
+    fn default() -> Self {
+        Self { pane: Pane::new(1), topics: Vec::new(), is_stale: true }
+    }
+}
+
+impl Tool for Advice {
+    fn panel(&mut self, ui: &mut Ui, _: &mut World) {
+        scrolling(ui, |ui| {
+            if self.topics.is_empty() {
+                section(ui, if self.is_stale { "Looking…" } else { "Nothing is in view" });
+            }
+            for topic in &self.topics {
+                section(ui, topic.title);
+                hint(ui, topic.remedy);
+                for item in &topic.items {
+                    ui.horizontal_wrapped(|ui| {
+                        ui.spacing_mut().item_spacing.y = 0.0;
+                        ui.label(&item.name);
+                        ui.label(RichText::new(&item.finding).weak());
+                    });
+                }
+                if topic.more > 0 {
+                    hint(ui, format!("and {} more", count(topic.more as u64)));
+                }
+            }
+        });
+    }
+
+    fn picture(&mut self, ui: &mut Ui, world: &mut World, _: &Gpu) {
+        let picture = steerable(ui, world);
+        self.pane.picture.paint(ui.painter(), picture.rect);
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, world: &mut World) -> Result<Option<Duration>> {
+        let shot = world.shot(canvas.gpu)?;
+        let pause = self.pane.draw(canvas, &world.stage, &world.settings, shot)?;
+        if std::mem::replace(&mut self.is_stale, pause.is_some()) && pause.is_none() {
+            self.topics = advise(canvas.gpu, &world.stage, shot.0.camera, &world.settings)?;
+            return Ok(Some(Duration::ZERO));
+        }
+        Ok(pause)
+    }
+
+    fn close(&mut self, canvas: &mut Canvas) {
+        self.pane.close(canvas);
+    }
+
+    fn holds_time(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,154 @@
+//! The frame debugger. It shows a step by drawing the frozen frame again, up to that step.
+
+mod details;
+mod steps;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use egui::{Align2, DragValue, Rect, Ui};
+
+use super::Tool;
+use crate::{
+    app::{
+        display::Canvas,
+        pane::Picture,
+        panels::{
+            inspector,
+            probe::PixelProbe,
+            widgets::{caption, section},
+        },
+        theme,
+        world::{Shot, World},
+    },
+    gpu::Gpu,
+    render::inspect::{Channels, Lookup, Replay, TargetName, show_target},
+    scene::settings::{Choice, Settings},
+};
+
+pub struct Debugger {
+    step: usize,
+    lookup: Lookup,
+    replay: Option<(Replay, (Settings, Shot, usize))>,
+    /// What the picture shows.
+    shown: Option<Lookup>,
+    /// The pass that the lookup was last chosen for.
+    pass: &'static str,
+    picture: Picture,
+    probe: PixelProbe,
+    instance: usize,
+}
+
+impl Default for Debugger {
+    fn default() -> Self {
+        let (replay, shown, pass, picture, probe, instance) = Default::default();
+        let lookup = Lookup { target: TargetName::Picture, channels: Channels::Rgb, levels: [0.0, 1.0] };
+        Self { step: usize::MAX, lookup, replay, shown, pass, picture, probe, instance }
+    }
+}
+
+impl Tool for Debugger {
+    fn panel(&mut self, ui: &mut Ui, world: &mut World) {
+        section(ui, "Path");
+        inspector::path(ui, &mut world.settings);
+        section(ui, "Steps (up and down arrows)");
+        if let Some((replay, _)) = &self.replay {
+            steps::show(ui, replay, &world.stage.scene, &mut self.step);
+        }
+    }
+
+    fn picture(&mut self, ui: &mut Ui, world: &mut World, _: &Gpu) {
+        let frame = egui::Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(12, 4));
+        egui::Panel::bottom("step").frame(frame).exact_size(190.0).show(ui, |ui| {
+            if let Some((replay, (.., step))) = &self.replay {
+                details::show(ui, replay, &replay.steps[*step], world, &mut self.instance);
+            }
+        });
+        egui::Panel::top("lookup").frame(frame).show(ui, |ui| ui.horizontal_wrapped(|ui| self.choose_lookup(ui)));
+
+        world.fit_picture(ui, ui.available_size());
+        let picture = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::click());
+        self.picture.paint(ui.painter(), picture.rect);
+        let Some((replay, (.., step))) = &self.replay else { return };
+        if let Some([first, last]) = replay.steps[*step].scissor {
+            let place = |pixel: glam::UVec2| {
+                picture.rect.min + egui::vec2(pixel.x as f32, pixel.y as f32) / ui.pixels_per_point()
+            };
+            ui.painter().rect_stroke(
+                Rect::from_min_max(place(first), place(last + 1)),
+                0,
+                (1.0, theme::WARNING),
+                egui::StrokeKind::Inside,
+            );
+        }
+        caption(
+            ui.painter(),
+            picture.rect,
+            Align2::RIGHT_TOP,
+            format!("{} after step {}", self.lookup.target.name(), step + 1),
+        );
+        self.probe.show(ui, &picture);
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, world: &mut World) -> Result<Option<Duration>> {
+        let (gpu, (shot, _)) = (canvas.gpu, world.shot(canvas.gpu)?);
+        let mut has_news = self.probe.read(gpu, world, shot)?;
+        let subject = |step| (world.settings.clone(), shot, step);
+        if self.replay.as_ref().is_none_or(|(_, replayed)| *replayed != subject(self.step)) {
+            let replay = Replay::up_to(self.step, gpu, &world.stage, shot.camera, &world.settings)?;
+            self.step = self.step.min(replay.steps.len() - 1);
+            let pass = replay.steps[self.step].pass;
+            if std::mem::replace(&mut self.pass, pass) != pass || self.lookup.target.of(&replay.target).is_none() {
+                self.look_at(TargetName::drawn_by(pass), &replay, gpu)?;
+            }
+            (self.replay, self.shown) = (Some((replay, subject(self.step))), None);
+        }
+        if let Some((replay, subject)) = self.replay.take_if(|_| self.shown != Some(self.lookup)) {
+            if self.shown.is_some_and(|shown| shown.target != self.lookup.target) {
+                self.look_at(self.lookup.target, &replay, gpu)?;
+            }
+            show_target(gpu, &replay.target, self.lookup)
+                .inspect(|texture| self.picture.show(canvas, texture, wgpu::FilterMode::Nearest));
+            (self.replay, self.shown, has_news) = (Some((replay, subject)), Some(self.lookup), true);
+        }
+        Ok(has_news.then_some(Duration::ZERO))
+    }
+
+    fn close(&mut self, canvas: &mut Canvas) {
+        std::mem::take(self).picture.forget(canvas);
+    }
+
+    fn holds_time(&self) -> bool {
+        true
+    }
+}
+
+impl Debugger {
+    /// Reversed depth is nearly black as it is, so its levels start from what it holds.
+    fn look_at(&mut self, target: TargetName, replay: &Replay, gpu: &Gpu) -> Result<()> {
+        let depths = if target == TargetName::Depth { replay.target.read_depth(gpu)? } else { Vec::new() };
+        let white = depths.into_iter().filter(|&depth| depth > 0.0).reduce(f32::max).unwrap_or(1.0);
+        (self.lookup.target, self.lookup.levels) = (target, [0.0, white]);
+        Ok(())
+    }
+
+    fn choose_lookup(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        for &target in TargetName::ALL {
+            let exists = self.replay.as_ref().is_some_and(|(replay, _)| target.of(&replay.target).is_some());
+            if ui.add_enabled(exists, egui::Button::new(target.name()).selected(self.lookup.target == target)).clicked()
+            {
+                self.lookup.target = target;
+            }
+        }
+        ui.add_space(14.0);
+        for &channels in Channels::ALL {
+            ui.selectable_value(&mut self.lookup.channels, channels, channels.name());
+        }
+        ui.add_space(14.0);
+        let speed = (self.lookup.levels[1] - self.lookup.levels[0]).abs().max(1e-9) / 200.0;
+        for (level, name) in self.lookup.levels.iter_mut().zip(["black ", "white "]) {
+            ui.add(DragValue::new(level).speed(speed).prefix(name).max_decimals(8));
+        }
+    }
+}

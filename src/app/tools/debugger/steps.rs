@@ -1,0 +1,69 @@
+//! The list of a frame's passes and draws.
+
+use egui::{Key, RichText, Ui};
+
+use crate::{
+    analysis::figures::counted,
+    app::{panels::widgets::pressed, theme},
+    gpu::Step,
+    render::inspect::Replay,
+    scene::Scene,
+};
+
+enum Row {
+    /// Its last step, and how many it has.
+    Pass(usize, usize),
+    Step(usize),
+}
+
+pub fn show(ui: &mut Ui, replay: &Replay, scene: &Scene, chosen: &mut usize) {
+    let (before, last) = (*chosen, replay.steps.len() - 1);
+    let mut number = (*chosen).min(last) + 1;
+    ui.spacing_mut().slider_width = ui.available_width() - 60.0;
+    ui.add(egui::Slider::new(&mut number, 1..=last + 1)).accessible_name("Step");
+    let moved = isize::from(pressed(ui, Key::ArrowDown)) - isize::from(pressed(ui, Key::ArrowUp));
+    *chosen = (number - 1).saturating_add_signed(moved).min(last);
+
+    let (mut rows, mut first) = (Vec::new(), 0);
+    for pass in replay.steps.chunk_by(|a, b| a.pass == b.pass) {
+        rows.push(Row::Pass(first + pass.len() - 1, pass.len()));
+        rows.extend((first..first + pass.len()).map(Row::Step));
+        first += pass.len();
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let (mut area, height) = (egui::ScrollArea::vertical().auto_shrink(false), ui.spacing().interact_size.y + 2.0);
+    let place = rows.iter().position(|row| matches!(row, Row::Step(step) if step == chosen));
+    if let Some(place) = place.filter(|_| *chosen != before) {
+        area = area.vertical_scroll_offset((place as f32 * height - ui.available_height() / 2.0).max(0.0));
+    }
+    area.show_rows(ui, height, rows.len(), |ui, shown| {
+        for row in &rows[shown] {
+            let (step, text) = match *row {
+                Row::Pass(step, steps) => {
+                    let name = replay.steps[step].pass;
+                    (
+                        step,
+                        RichText::new(format!("{name}, {}", counted(steps as u64, "step")))
+                            .color(theme::pass_color(name)),
+                    )
+                }
+                Row::Step(step) => {
+                    (step, RichText::new(format!("    {}  {}", step + 1, title(replay, &replay.steps[step], scene))))
+                }
+            };
+            let button = egui::Button::selectable(matches!(row, Row::Step(_)) && step == *chosen, text).truncate();
+            if ui.add(button.min_size(egui::vec2(ui.available_width(), height))).clicked() {
+                *chosen = step;
+            }
+        }
+    });
+}
+
+pub fn title(replay: &Replay, step: &Step, scene: &Scene) -> String {
+    match (replay.objects(step), &step.pipeline) {
+        ([], None) => "dispatch".to_owned(),
+        ([], Some(_)) => "full screen".to_owned(),
+        ([object], _) => scene.node_name(scene.objects[*object].node),
+        (objects, _) => format!("{} ×{}", scene.node_name(scene.objects[objects[0]].node), objects.len()),
+    }
+}

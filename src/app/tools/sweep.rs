@@ -1,0 +1,163 @@
+//! Runs a sweep a frame at a time, and plots it as it goes.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use egui::{Align2, FontId, Slider, Ui};
+
+use super::Tool;
+use crate::{
+    analysis::{
+        chart::{Anchor, FONT_SIZE, Mark, lay_out},
+        comparison::SOFTWARE_WARNING,
+        contest::Contender,
+        sweep::{Axis, Curves, Sweep},
+    },
+    app::{
+        display::Canvas,
+        panels::{
+            inspector,
+            widgets::{hint, scrolling, section, setting, toggle, warning},
+        },
+        theme,
+        world::World,
+    },
+    gpu::Gpu,
+    render::step_down,
+    scene::settings::{Choice, RenderPath, Settings, choice},
+};
+
+choice!(Constant {
+    Overlap = "constant overlap",
+    Range = "constant range",
+});
+
+pub struct SweepTool {
+    axis: Axis,
+    constant: Constant,
+    /// For each path, whether it takes part.
+    chosen: Vec<bool>,
+    is_wanted: bool,
+    running: Option<Sweep>,
+    curves: Option<Curves>,
+}
+
+impl Default for SweepTool {
+    fn default() -> Self {
+        let chosen = RenderPath::ALL.iter().map(|&path| path != RenderPath::Reference).collect();
+        Self { axis: Axis::Lights, constant: Constant::Overlap, chosen, is_wanted: false, running: None, curves: None }
+    }
+}
+
+impl Tool for SweepTool {
+    fn panel(&mut self, ui: &mut Ui, world: &mut World) {
+        scrolling(ui, |ui| {
+            ui.add_enabled_ui(!self.is_wanted, |ui| self.plan(ui, world));
+            ui.add_space(12.0);
+            let button = egui::Button::new(if self.is_wanted { "Cancel" } else { "Start" })
+                .min_size(egui::vec2(ui.available_width(), 26.0));
+            self.is_wanted ^= ui.add_enabled(self.chosen.contains(&true), button.fill(theme::ACCENT)).clicked();
+            if let Some(sweep) = &self.running {
+                ui.add(egui::ProgressBar::new(sweep.progress()).show_percentage().corner_radius(2));
+            }
+            hint(ui, "It times the camera and settings of the View tab. Going to another tab pauses it.");
+        });
+    }
+
+    fn picture(&mut self, ui: &mut Ui, _: &mut World, gpu: &Gpu) {
+        egui::Frame::new().fill(theme::WELL).inner_margin(20).show(ui, |ui| {
+            ui.take_available_space();
+            let Some(curves) = &self.curves else {
+                ui.centered_and_justified(|ui| ui.weak("Choose the paths and press Start."));
+                return;
+            };
+            ui.heading(format!("Frame time: {}", curves.conditions));
+            if gpu.is_software() {
+                warning(ui, SOFTWARE_WARNING);
+            }
+            plot(ui, curves);
+            scrolling(ui, |ui| curves.findings().into_iter().for_each(|finding| drop(ui.label(finding))));
+        });
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, world: &mut World) -> Result<Option<Duration>> {
+        if !self.is_wanted {
+            return Ok(self.running.take().map(|_| Duration::ZERO));
+        }
+        let sweep = match self.running.take() {
+            Some(sweep) => sweep,
+            None => self.start(canvas.gpu, world)?,
+        };
+        let sweep = self.running.insert(sweep);
+        let stepped = sweep.step(canvas.gpu, &mut world.stage);
+        world.problem = stepped.as_ref().err().map(|error| format!("{error:#}"));
+        (self.is_wanted, self.curves) = (stepped.unwrap_or(false), Some(sweep.curves.clone()));
+        Ok(Some(Duration::ZERO))
+    }
+
+    fn close(&mut self, _: &mut Canvas) {}
+
+    fn holds_time(&self) -> bool {
+        true
+    }
+}
+
+impl SweepTool {
+    fn plan(&mut self, ui: &mut Ui, world: &mut World) {
+        section(ui, "Paths");
+        for (chosen, path) in self.chosen.iter_mut().zip(RenderPath::ALL) {
+            ui.checkbox(chosen, path.name());
+        }
+        section(ui, "Against");
+        toggle(ui, &mut self.axis);
+        if self.axis != Axis::Lights {
+            return;
+        }
+        section(ui, "Light range");
+        toggle(ui, &mut self.constant);
+        if self.constant == Constant::Range {
+            inspector::light_range(ui, "Range", world);
+            hint(ui, "Each light stays as large, so more of them reach each pixel.");
+        } else {
+            setting(ui, "Overlap", "light-overlap", |ui| {
+                ui.add(Slider::new(&mut world.settings.light_overlap, 1.0..=256.0).logarithmic(true).integer())
+            });
+            hint(ui, "Lights shrink as they multiply, so that about this many reach each point.");
+        }
+    }
+
+    fn start(&self, gpu: &Gpu, world: &mut World) -> Result<Sweep> {
+        let light_range = match (self.axis, self.constant) {
+            (Axis::Resolution, _) => world.settings.light_range,
+            (Axis::Lights, Constant::Overlap) => None,
+            (Axis::Lights, Constant::Range) => Some(world.stage.scatter(&world.settings).range()),
+        };
+        let paths = RenderPath::ALL.iter().zip(&self.chosen).filter(|(_, chosen)| **chosen);
+        let settings =
+            paths.map(|(&path, _)| step_down(gpu, &Settings { path, light_range, ..world.settings.clone() }).0);
+        let contenders = settings.map(Contender::named_after_its_path).collect();
+        Ok(Sweep::new(self.axis, contenders, Some(world.shot(gpu)?.0.camera)))
+    }
+}
+
+fn plot(ui: &mut Ui, curves: &Curves) {
+    let size = (ui.available_size() - egui::vec2(0.0, 130.0)).max(egui::vec2(400.0, 160.0));
+    let (area, painter) = ui.allocate_painter(size, egui::Sense::hover());
+    let place = |at: glam::Vec2| area.rect.min + egui::vec2(at.x, at.y);
+    for (mark, color) in lay_out(curves, glam::vec2(size.x, size.y)) {
+        let color = theme::color(color);
+        match mark {
+            Mark::Line { points, width } => _ = painter.line(points.into_iter().map(place).collect(), (width, color)),
+            Mark::Dot { at } => _ = painter.circle_filled(place(at), 3.0, color),
+            Mark::Ring { at } => _ = painter.circle_stroke(place(at), 6.0, (1.0, color)),
+            Mark::Text { at, anchor, text } => {
+                let anchor = match anchor {
+                    Anchor::Start => Align2::LEFT_CENTER,
+                    Anchor::Middle => Align2::CENTER_CENTER,
+                    Anchor::End => Align2::RIGHT_CENTER,
+                };
+                painter.text(place(at), anchor, text, FontId::proportional(FONT_SIZE), color);
+            }
+        }
+    }
+}

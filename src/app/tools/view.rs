@@ -1,0 +1,118 @@
+//! One picture, under the timing overlay.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use egui::{Align2, Key, Ui};
+
+use super::{Tool, sooner, steerable};
+use crate::{
+    app::{
+        display::Canvas,
+        pane::Pane,
+        panels::{
+            inspector, overlay,
+            probe::PixelProbe,
+            widgets::{caption, hint, pressed, scrolling, section, toggle},
+        },
+        world::World,
+    },
+    gpu::Gpu,
+    render::THUMBNAIL_VIEWS,
+    scene::settings::{Choice, RenderPath, Settings, ViewMode},
+};
+
+pub struct ViewTool {
+    pane: Pane,
+    probe: PixelProbe,
+    shows_timings: bool,
+    keeps_drawing: bool,
+}
+
+impl Default for ViewTool {
+    fn default() -> Self {
+        Self {
+            pane: Pane::new(3).with_thumbnails(),
+            probe: PixelProbe::default(),
+            shows_timings: true,
+            keeps_drawing: false,
+        }
+    }
+}
+
+impl Tool for ViewTool {
+    fn panel(&mut self, ui: &mut Ui, world: &mut World) {
+        if pressed(ui, Key::P) {
+            let deferred = world.settings.path == RenderPath::Deferred;
+            world.settings.path = if deferred { RenderPath::ForwardPlus } else { RenderPath::Deferred };
+        }
+        self.shows_timings ^= pressed(ui, Key::T);
+        scrolling(ui, |ui| {
+            section(ui, "Path (P)");
+            inspector::path(ui, &mut world.settings);
+            ui.horizontal_wrapped(|ui| {
+                ui.checkbox(&mut self.shows_timings, "Timings (T)");
+                ui.checkbox(&mut self.keeps_drawing, "Keep drawing")
+                    .on_hover_text("Draw even when nothing changes, to time a still view");
+            });
+            inspector::lights(ui, world);
+            section(ui, "Show");
+            toggle(ui, &mut world.settings.view);
+            self.thumbnails(ui, &mut world.settings);
+            hint(ui, "Click the picture to probe a pixel.");
+            section(ui, "Picture");
+            inspector::picture(ui, &world.stage, &mut world.settings);
+            inspector::camera(ui, world);
+        });
+    }
+
+    fn picture(&mut self, ui: &mut Ui, world: &mut World, gpu: &Gpu) {
+        let picture = steerable(ui, world);
+        self.pane.picture.paint(ui.painter(), picture.rect);
+        self.probe.show(ui, &picture);
+        overlay::legend(ui, picture.rect, Align2::LEFT_BOTTOM, world.settings.view);
+        if self.shows_timings {
+            overlay::timings(ui, picture.rect, gpu, world, &self.pane);
+        }
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, world: &mut World) -> Result<Option<Duration>> {
+        if self.keeps_drawing {
+            self.pane.owe_a_frame();
+        }
+        let shot = world.shot(canvas.gpu)?;
+        let probed = self.probe.read(canvas.gpu, world, shot.0)?.then_some(Duration::ZERO);
+        Ok(sooner(probed, self.pane.draw(canvas, &world.stage, &world.settings, shot)?))
+    }
+
+    fn close(&mut self, canvas: &mut Canvas) {
+        self.pane.close(canvas);
+    }
+}
+
+impl ViewTool {
+    fn thumbnails(&self, ui: &mut Ui, settings: &mut Settings) {
+        let (Some(_), Some(thumbnails)) =
+            (self.pane.target.as_ref().and_then(|it| it.gbuffer()), &self.pane.thumbnails)
+        else {
+            return;
+        };
+        let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
+        let shape = egui::vec2(settings.size.x as f32, settings.size.y as f32);
+        for row in [[0, 1], [2, 3]] {
+            ui.horizontal(|ui| {
+                for index in row {
+                    let (mode, response) = (
+                        THUMBNAIL_VIEWS[index],
+                        ui.allocate_response(shape * (width / shape.max_elem()), egui::Sense::click()),
+                    );
+                    thumbnails[index].paint(ui.painter(), response.rect);
+                    caption(ui.painter(), response.rect, Align2::LEFT_TOP, format!("RT{index} {}", mode.name()));
+                    if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+                        settings.view = if settings.view == mode { ViewMode::Final } else { mode };
+                    }
+                }
+            });
+        }
+    }
+}

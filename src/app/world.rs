@@ -1,0 +1,137 @@
+//! What all of the window's tools share: the open scene, its settings, the clock and the camera.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use glam::UVec2;
+
+use super::{
+    Library, Opened,
+    navigation::{FreeCamera, Gesture, Mode},
+    playback::Playback,
+};
+use crate::{
+    gpu::Gpu,
+    render::{Moment, Stage},
+    scene::{
+        camera::Camera,
+        settings::{Background, Environment, Settings},
+    },
+};
+
+pub struct World {
+    pub library: Library,
+    /// The open scene's place in the library, and the one that the user has asked for.
+    pub shown: usize,
+    pub requested: usize,
+    /// Why the last thing asked for could not be done.
+    pub problem: Option<String>,
+    pub stage: Stage,
+    pub settings: Settings,
+    /// The environment file that the settings came with, kept on offer.
+    pub panorama: Option<Environment>,
+    pub playback: Playback,
+    pub mode: Mode,
+    /// `None` follows the camera in the settings.
+    pub free_camera: Option<FreeCamera>,
+    pub selected_light: usize,
+    /// Since the window's last frame.
+    pub seconds: f32,
+}
+
+/// All that decides a picture, apart from the settings.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Shot {
+    pub camera: Camera,
+    moment: Moment,
+    revision: u64,
+}
+
+impl World {
+    pub fn new(gpu: &Gpu, library: Library, opened: Opened) -> Result<Self> {
+        let (stage, settings) = stage(gpu, opened)?;
+        Ok(Self {
+            library,
+            shown: 0,
+            requested: 0,
+            problem: None,
+            panorama: panorama(&settings),
+            playback: Playback::new(&stage.scene, &settings),
+            stage,
+            settings,
+            mode: Mode::Orbit,
+            free_camera: None,
+            selected_light: 0,
+            seconds: 0.0,
+        })
+    }
+
+    pub fn scene_name(&self, index: usize) -> String {
+        self.library.paths[index].file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Looks through one of the scene's cameras, or frames the whole scene.
+    pub fn look_through(&mut self, camera: Option<String>) {
+        self.free_camera = None;
+        (self.settings.camera, self.settings.eye, self.settings.target) = (camera, None, None);
+    }
+
+    /// Gives the picture a pixel for each of the screen's in an area of this many points.
+    pub fn fit_picture(&mut self, ui: &egui::Ui, points: egui::Vec2) {
+        let pixels = (points * ui.pixels_per_point()).round();
+        self.settings.size = UVec2::new(pixels.x as u32, pixels.y as u32).max(UVec2::ONE);
+    }
+
+    pub fn steer(&mut self, ui: &egui::Ui, picture: &egui::Response) {
+        let gesture = Gesture::read(ui, picture, self.seconds);
+        if gesture == Gesture::default() {
+            return;
+        }
+        if self.free_camera.is_none() {
+            let subject = self.settings.target.unwrap_or(self.stage.bounds.centre());
+            self.free_camera = self.camera().ok().map(|it| FreeCamera::new(&it, subject, self.stage.bounds));
+        }
+        self.free_camera.iter_mut().for_each(|camera| camera.apply(&gesture, self.mode));
+    }
+
+    fn camera(&self) -> Result<Camera> {
+        self.free_camera.as_ref().map_or_else(|| self.stage.camera(&self.settings), |it| Ok(it.camera()))
+    }
+
+    /// Brings the stage to the clock's moment. Also returns how long that took.
+    pub fn shot(&mut self, gpu: &Gpu) -> Result<(Shot, Duration)> {
+        let moment = self.playback.moment();
+        let took = self.stage.update(gpu, &self.settings, moment)?;
+        Ok((Shot { camera: self.camera()?, moment, revision: self.stage.revision() }, took))
+    }
+
+    /// Returns whether another scene is now open. If it cannot be opened, the old one stays.
+    pub fn open_requested(&mut self, gpu: &Gpu) -> bool {
+        let requested = std::mem::replace(&mut self.requested, self.shown);
+        if requested == self.shown {
+            return false;
+        }
+        let opened = (self.library.open)(&self.library.paths[requested]).and_then(|opened| stage(gpu, opened));
+        self.problem = opened.as_ref().err().map(|error| format!("{error:#}"));
+        let Ok((stage, settings)) = opened else { return false };
+        (self.playback, self.panorama) = (Playback::new(&stage.scene, &settings), panorama(&settings));
+        self.settings = Settings { size: self.settings.size, path: self.settings.path, ..settings };
+        (self.stage, self.shown, self.requested) = (stage, requested, requested);
+        (self.free_camera, self.selected_light) = (None, 0);
+        true
+    }
+}
+
+fn panorama(settings: &Settings) -> Option<Environment> {
+    Some(settings.environment.clone()).filter(|it| matches!(it, Environment::File(_)))
+}
+
+fn stage(gpu: &Gpu, (scene, mut settings): Opened) -> Result<(Stage, Settings)> {
+    // A window has nothing behind it.
+    if settings.background == Background::Transparent {
+        settings.background = Background::Color([0; 3]);
+    }
+    let stage = Stage::open(gpu, scene, &settings)?;
+    stage.camera(&settings)?;
+    Ok((stage, settings))
+}

@@ -1,0 +1,41 @@
+//! Text for the terminal.
+
+use std::io::Write;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// One line on standard error. Names from files cannot smuggle in terminal codes.
+pub fn tell(message: &str) {
+    let _ = writeln!(std::io::stderr(), "latelight: {}", printable(message));
+}
+
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// A reader that stops early, as `head` does, is no failure.
+pub fn print(text: &str) -> Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// The first column is aligned left, and the others right.
+pub fn table(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let cell = |(column, text): (usize, &String)| match column {
+        0 => format!("{text:0$}", width(0)),
+        _ => format!("{text:>0$}", width(column) + 2),
+    };
+    rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>()).collect::<Vec<_>>().join("\n")
+}
+
+/// Takes a share from 0 to 1. It shows only on a terminal, and goes when dropped.
+pub fn progress_bar(label: &'static str) -> impl Fn(f32) {
+    const STEPS: u64 = 1000;
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("a valid template");
+    let bar = ProgressBar::new(STEPS).with_style(style).with_message(label).with_finish(ProgressFinish::AndClear);
+    move |share| bar.set_position((share * STEPS as f32) as u64)
+}
