@@ -81,8 +81,8 @@ fn light_item(stage: &Stage, light: u32, finding: String) -> Item {
 }
 
 fn object_item(stage: &Stage, object: usize, finding: String) -> Item {
-    let object = stage.scene.objects[object];
-    let name = format!("{} in {}", stage.scene.node_name(object.node), stage.scene.material_name(object.material));
+    let (name, object) = (stage.scene.object_name(object), stage.scene.objects[object]);
+    let name = format!("{name} in {}", stage.scene.material_name(object.material));
     Item { name, finding, node: Some(object.node) }
 }
 

@@ -5,6 +5,7 @@ use super::bounds::Bounds;
 /// Indexed triangles. Each vertex stream but the first two may be empty; the rest have one length.
 #[derive(Clone, Default)]
 pub struct Geometry {
+    pub name: String,
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
     pub tangents: Vec<Vec4>,
@@ -14,6 +15,10 @@ pub struct Geometry {
 }
 
 impl Geometry {
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+
     pub fn bounds(&self) -> Bounds {
         Bounds::of_points(self.positions.iter().copied())
     }

@@ -38,6 +38,10 @@ impl Material {
         Self { base_color: color.extend(1.0), metallic, roughness, ..Self::default() }
     }
 
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+
     /// Why the G-buffer cannot hold this material, if it cannot.
     pub fn fallback_reason(&self) -> Option<&'static str> {
         (self.alpha == Alpha::Blend).then_some("alpha blending")

@@ -79,6 +79,13 @@ impl Scene {
         name_or(&self.nodes[node].name, "node", node)
     }
 
+    /// Its node's name, or else its mesh's.
+    pub fn object_name(&self, object: usize) -> String {
+        let Object { node, geometry, .. } = self.objects[object];
+        let mesh = &self.geometries[geometry].name;
+        if self.nodes[node].name.is_empty() && !mesh.is_empty() { mesh.clone() } else { self.node_name(node) }
+    }
+
     pub fn material_name(&self, material: usize) -> String {
         name_or(&self.materials[material].name, "material", material)
     }

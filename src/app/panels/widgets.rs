@@ -115,7 +115,12 @@ pub fn caption(painter: &egui::Painter, picture: Rect, corner: Align2, text: Str
     painter.galley(place.min + padding, words, theme::TEXT);
 }
 
-/// A shortcut with no modifier, unless the user is typing.
+/// How often a shortcut with no modifier was pressed in this frame, unless the user is typing.
+pub fn presses(ui: &Ui, key: egui::Key) -> usize {
+    let is_typing = ui.ctx().egui_wants_keyboard_input();
+    ui.input(|input| if is_typing || !input.modifiers.is_none() { 0 } else { input.num_presses(key) })
+}
+
 pub fn pressed(ui: &Ui, key: egui::Key) -> bool {
-    !ui.ctx().egui_wants_keyboard_input() && ui.input(|input| input.key_pressed(key) && input.modifiers.is_none())
+    presses(ui, key) > 0
 }

@@ -54,8 +54,12 @@ impl Tool for SweepTool {
         scrolling(ui, |ui| {
             ui.add_enabled_ui(!self.is_wanted, |ui| self.plan(ui, world));
             ui.add_space(12.0);
-            let button = egui::Button::new(if self.is_wanted { "Cancel" } else { "Start" })
-                .min_size(egui::vec2(ui.available_width(), 26.0));
+            let button = egui::Button::new((
+                egui::Atom::grow(),
+                if self.is_wanted { "Cancel" } else { "Start" },
+                egui::Atom::grow(),
+            ))
+            .min_size(egui::vec2(ui.available_width(), 26.0));
             self.is_wanted ^= ui.add_enabled(self.chosen.contains(&true), button.fill(theme::ACCENT)).clicked();
             if let Some(sweep) = &self.running {
                 ui.add(egui::ProgressBar::new(sweep.progress()).show_percentage().corner_radius(2));
@@ -64,7 +68,8 @@ impl Tool for SweepTool {
         });
     }
 
-    fn picture(&mut self, ui: &mut Ui, _: &mut World, gpu: &Gpu) {
+    fn picture(&mut self, ui: &mut Ui, world: &mut World, gpu: &Gpu) {
+        world.fit_picture(ui, ui.available_size());
         egui::Frame::new().fill(theme::WELL).inner_margin(20).show(ui, |ui| {
             ui.take_available_space();
             let Some(curves) = &self.curves else {

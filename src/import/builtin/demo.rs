@@ -49,24 +49,28 @@ pub fn demo() -> (Scene, Settings) {
 
 fn build_court(scene: &mut Scene) {
     let colors = [vec3(0.42, 0.40, 0.38), vec3(0.07, 0.07, 0.08)];
-    let paving =
-        Masonry { blocks: Vec2::splat(4.0), stagger: 0.0, colors, roughness: 0.24, grain: 0.0002 }.material(scene);
+    let paving = Masonry { blocks: Vec2::splat(4.0), stagger: 0.0, colors, roughness: 0.24, grain: 0.0002 }
+        .material(scene, "Paving");
     let colors = [vec3(0.62, 0.55, 0.46), vec3(0.58, 0.52, 0.45)];
-    let ashlar =
-        Masonry { blocks: vec2(4.0, 10.0), stagger: 0.5, colors, roughness: 0.7, grain: 0.006 }.material(scene);
-    let marble = scene.add_material(Material::plain(vec3(0.72, 0.69, 0.64), 0.0, 0.35));
-    let floor = scene.add_geometry(block(2.0 * vec3(HALF_WIDTH + AISLE, 0.1, HALF_LENGTH + AISLE)));
+    let ashlar = Masonry { blocks: vec2(4.0, 10.0), stagger: 0.5, colors, roughness: 0.7, grain: 0.006 }
+        .material(scene, "Ashlar");
+    let marble = scene.add_material(Material::plain(vec3(0.72, 0.69, 0.64), 0.0, 0.35).named("Marble"));
+    let floor = scene.add_geometry(block(2.0 * vec3(HALF_WIDTH + AISLE, 0.1, HALF_LENGTH + AISLE)).named("Floor"));
     scene.place(floor, paving, Transform::at(Vec3::NEG_Y * 0.1));
 
     // A bay is centred on its arch, and faces +Z.
-    let column = scene.add_geometry(column());
+    let column = scene.add_geometry(column().named("Column"));
     let parts = [
-        (scene.add_geometry(arch()), ashlar, Vec3::ZERO),
+        (scene.add_geometry(arch().named("Arch")), ashlar, Vec3::ZERO),
         (column, marble, vec3(-BAY / 2.0, 0.0, 0.0)),
-        (scene.add_geometry(block(vec3(BAY, 0.22, 0.95))), marble, vec3(0.0, STOREY - 0.1, 0.0)),
-        (scene.add_geometry(block(vec3(BAY, 0.1, AISLE))), ashlar, vec3(0.0, STOREY - 0.15, -AISLE / 2.0)),
+        (scene.add_geometry(block(vec3(BAY, 0.22, 0.95)).named("Cornice")), marble, vec3(0.0, STOREY - 0.1, 0.0)),
+        (
+            scene.add_geometry(block(vec3(BAY, 0.1, AISLE)).named("Ceiling")),
+            ashlar,
+            vec3(0.0, STOREY - 0.15, -AISLE / 2.0),
+        ),
     ];
-    let back_wall = scene.add_geometry(block(vec3(BAY, STOREY, 0.3)));
+    let back_wall = scene.add_geometry(block(vec3(BAY, STOREY, 0.3)).named("Wall"));
     for side in 0..4 {
         let rotation = Quat::from_rotation_y(side as f32 * FRAC_PI_2);
         let (across, away) = if side % 2 == 0 { (HALF_WIDTH, HALF_LENGTH) } else { (HALF_LENGTH, HALF_WIDTH) };
@@ -91,7 +95,7 @@ fn build_court(scene: &mut Scene) {
     }
     scene.place(column, marble, Transform::at(vec3(-HALF_WIDTH, STOREY, -HALF_LENGTH)));
     let steps = [(0.0, 0.9), (0.7, 0.9), (0.55, 0.75), (0.55, 0.36), (1.9, 0.36), (1.9, 0.18), (2.4, 0.18), (2.4, 0.0)];
-    let plinth = scene.add_geometry(shapes::lathe(&steps.map(Vec2::from), 1.0, 64));
+    let plinth = scene.add_geometry(shapes::lathe(&steps.map(Vec2::from), 1.0, 64).named("Plinth"));
     scene.place(plinth, marble, Transform::at(Vec3::ZERO));
 }
 
@@ -136,16 +140,16 @@ fn arch() -> Geometry {
 
 fn build_armillary(scene: &mut Scene) {
     let metals = [vec3(1.0, 0.77, 0.34), vec3(0.95, 0.64, 0.54), vec3(0.92, 0.92, 0.92)];
-    let metals = metals.map(|color| scene.add_material(Material::plain(color, 1.0, 0.33)));
+    let metals = metals.map(|color| scene.add_material(Material::plain(color, 1.0, 0.33).named("Metal")));
     for index in 0..6 {
         let radius = 2.1 - 0.24 * index as f32;
-        let ring = scene.add_geometry(shapes::torus(0.085 / radius, 96));
+        let ring = scene.add_geometry(shapes::torus(0.085 / radius, 96).named("Ring"));
         let pivot = scene.add_node(None, Transform::at(CENTREPIECE));
         spin(scene, pivot, if index % 2 == 0 { 1.0 } else { -2.0 });
         let tilt = Quat::from_rotation_y(index as f32 * 2.1) * Quat::from_rotation_x(FRAC_PI_2 - index as f32 * 0.55);
         attach(scene, Some(pivot), ring, metals[index % 2], Transform::new(Vec3::ZERO, tilt, Vec3::splat(radius)));
     }
-    let ball = scene.add_geometry(shapes::sphere(24));
+    let ball = scene.add_geometry(shapes::sphere(24).named("Sphere"));
     scene.place(ball, metals[2], Transform::scaled(CENTREPIECE, Vec3::splat(0.6)));
     for (position, color) in [(vec3(4.0, 0.5, 3.0), vec3(1.0, 0.8, 0.6)), (vec3(-4.0, 0.5, 3.5), vec3(0.4, 0.7, 1.0))] {
         let emitter =
@@ -157,9 +161,9 @@ fn build_armillary(scene: &mut Scene) {
 /// Glass globes on bronze stands, each around a lamp.
 fn build_globes(scene: &mut Scene) {
     let outline = [(0.0, 0.75), (0.28, 0.78), (0.1, 0.62), (0.07, 0.3), (0.14, 0.1), (0.36, 0.05), (0.36, 0.0)];
-    let stand = scene.add_geometry(shapes::lathe(&outline.map(Vec2::from), 1.0, 32));
-    let bronze = scene.add_material(Material::plain(vec3(0.8, 0.55, 0.3), 1.0, 0.35));
-    let ball = scene.add_geometry(shapes::sphere(20));
+    let stand = scene.add_geometry(shapes::lathe(&outline.map(Vec2::from), 1.0, 32).named("Stand"));
+    let bronze = scene.add_material(Material::plain(vec3(0.8, 0.55, 0.3), 1.0, 0.35).named("Bronze"));
+    let ball = scene.add_geometry(shapes::sphere(20).named("Globe"));
     for index in 0..10 {
         let foot = vec3(if index % 2 == 0 { 4.4 } else { -4.4 }, 0.0, 6.5 - (index / 2) as f32 * 4.0);
         let (centre, tint) = (foot + Vec3::Y * 1.22, color::from_hue(0.5 + index as f32 * 0.29, 0.8));
@@ -167,7 +171,7 @@ fn build_globes(scene: &mut Scene) {
             base_color: tint.extend(0.3),
             alpha: Alpha::Blend,
             emission: tint * 0.25,
-            ..Material::plain(tint, 0.6, 0.16)
+            ..Material::plain(tint, 0.6, 0.16).named("Glass")
         };
         let (glass, glow) = (scene.add_material(glass), scene.add_material(glowing(tint)));
         scene.place(stand, bronze, Transform::at(foot));
@@ -184,7 +188,7 @@ fn build_globes(scene: &mut Scene) {
 /// Small coloured lamps, each circling its own place: along the arcades, over the floor and round the armillary.
 fn release_lanterns(scene: &mut Scene) {
     const HUES: usize = 24;
-    let bulb = scene.add_geometry(shapes::sphere(5));
+    let bulb = scene.add_geometry(shapes::sphere(5).named("Lantern"));
     let colors: [_; HUES] = std::array::from_fn(|index| color::from_hue(index as f32 / HUES as f32, 0.92));
     let glows = colors.map(|color| scene.add_material(glowing(color)));
     let mut generator = fastrand::Rng::with_seed(7);
@@ -212,7 +216,7 @@ fn release_lanterns(scene: &mut Scene) {
 }
 
 fn glowing(color: Vec3) -> Material {
-    Material { emission: color * 5.0, ..Material::plain(Vec3::ZERO, 0.0, 1.0) }
+    Material { emission: color * 5.0, ..Material::plain(Vec3::ZERO, 0.0, 1.0).named("Glow") }
 }
 
 fn attach(scene: &mut Scene, parent: Option<usize>, geometry: usize, material: usize, transform: Transform) -> usize {

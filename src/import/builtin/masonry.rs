@@ -37,7 +37,7 @@ struct Stone {
 }
 
 impl Masonry {
-    pub fn material(&self, scene: &mut Scene) -> usize {
+    pub fn material(&self, scene: &mut Scene, name: &str) -> usize {
         let place = |index: u32| UVec2::new(index % TEXELS, index / TEXELS);
         let stone = |index| self.stone((place(index).as_vec2() + 0.5) / TEXELS as f32);
         let stones: Vec<_> = (0..TEXELS * TEXELS).into_par_iter().map(stone).collect();
@@ -57,7 +57,7 @@ impl Masonry {
             .with_texture(Slot::BaseColor, color)
             .with_texture(Slot::MetallicRoughness, roughness)
             .with_texture(Slot::Normal, normal);
-        scene.add_material(material)
+        scene.add_material(material.named(name))
     }
 
     fn stone(&self, uv: Vec2) -> Stone {

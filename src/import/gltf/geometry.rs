@@ -124,6 +124,7 @@ impl Recipe {
             _ => streams.read(self.colors, "COLOR_0", Vec4::from_array)?,
         };
         let mut geometry = Geometry {
+            name: String::new(),
             indices: self.triangles(document, positions.len())?,
             positions: positions.into_iter().map(Vec3::from_array).collect(),
             normals: streams.read(self.normals, "NORMAL", |xyz| Vec3::from_array(xyz).normalize_or(Vec3::Y))?,

@@ -68,7 +68,7 @@ pub struct GeometryBuffers {
 
 impl GeometryBuffers {
     pub fn upload(gpu: &Gpu, geometry: &Geometry) -> Result<Self> {
-        let Geometry { positions, normals, tangents, uv_sets: [first_uv, second_uv], colors, indices } = geometry;
+        let Geometry { positions, normals, tangents, uv_sets: [first_uv, second_uv], colors, indices, .. } = geometry;
         let streams: [&[u8]; _] = [
             cast_slice(positions),
             cast_slice(normals),

@@ -11,7 +11,7 @@ pub fn show(recorder: &mut Recorder, frame: &Frame, gbuffer: &GBuffer) {
 }
 
 pub fn thumbnails(recorder: &mut Recorder, frame: &Frame, gbuffer: &GBuffer) {
-    if let Some(thumbnails) = &frame.textures.thumbnails {
+    if let Some(thumbnails) = frame.textures.thumbnails.as_ref().filter(|_| !frame.settings.view.is_tally()) {
         draw(recorder, "thumbnails", frame, gbuffer, THUMBNAIL_VIEWS.into_iter().zip(thumbnails));
     }
 }

@@ -18,8 +18,8 @@ use crate::{
 };
 
 /// Fixed, because a panel that grew with its rows would resize the pictures that it measures.
-const HEIGHT: f32 = 196.0;
-const ROW_HEIGHT: f32 = 15.0;
+const HEIGHT: f32 = 216.0;
+const ROW_HEIGHT: f32 = 14.0;
 const LABEL_WIDTH: f32 = 88.0;
 const VALUE_WIDTH: f32 = 66.0;
 

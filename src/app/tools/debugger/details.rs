@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, replay: &Replay, step: &Step, world: &World, instance: 
                     (ui.weak("Instance"), ui.add(egui::DragValue::new(instance).range(0..=objects.len() - 1)))
                 });
             }
-            row(left, "Object", scene.node_name(object.node));
+            row(left, "Object", scene.object_name(objects[*instance]));
             row(left, "Material", scene.material_name(object.material));
             if let Some(reason) = scene.materials[object.material].fallback_reason() {
                 left.label(format!("The G-buffer cannot hold {reason}."));

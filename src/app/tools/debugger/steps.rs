@@ -4,7 +4,7 @@ use egui::{Key, RichText, Ui};
 
 use crate::{
     analysis::figures::counted,
-    app::{panels::widgets::pressed, theme},
+    app::{panels::widgets::presses, theme},
     gpu::Step,
     render::inspect::Replay,
     scene::Scene,
@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, replay: &Replay, scene: &Scene, chosen: &mut usize) {
     let mut number = (*chosen).min(last) + 1;
     ui.spacing_mut().slider_width = ui.available_width() - 60.0;
     ui.add(egui::Slider::new(&mut number, 1..=last + 1)).accessible_name("Step");
-    let moved = isize::from(pressed(ui, Key::ArrowDown)) - isize::from(pressed(ui, Key::ArrowUp));
+    let moved = presses(ui, Key::ArrowDown) as isize - presses(ui, Key::ArrowUp) as isize;
     *chosen = (number - 1).saturating_add_signed(moved).min(last);
 
     let (mut rows, mut first) = (Vec::new(), 0);
@@ -33,7 +33,9 @@ pub fn show(ui: &mut Ui, replay: &Replay, scene: &Scene, chosen: &mut usize) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let (mut area, height) = (egui::ScrollArea::vertical().auto_shrink(false), ui.spacing().interact_size.y + 2.0);
     let place = rows.iter().position(|row| matches!(row, Row::Step(step) if step == chosen));
-    if let Some(place) = place.filter(|_| *chosen != before) {
+    let was_shown =
+        ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(ui.scope_id()), rows.len())) == rows.len();
+    if let Some(place) = place.filter(|_| *chosen != before || !was_shown) {
         area = area.vertical_scroll_offset((place as f32 * height - ui.available_height() / 2.0).max(0.0));
     }
     area.show_rows(ui, height, rows.len(), |ui, shown| {
@@ -63,7 +65,7 @@ pub fn title(replay: &Replay, step: &Step, scene: &Scene) -> String {
     match (replay.objects(step), &step.pipeline) {
         ([], None) => "dispatch".to_owned(),
         ([], Some(_)) => "full screen".to_owned(),
-        ([object], _) => scene.node_name(scene.objects[*object].node),
-        (objects, _) => format!("{} ×{}", scene.node_name(scene.objects[objects[0]].node), objects.len()),
+        ([object], _) => scene.object_name(*object),
+        (objects, _) => format!("{} ×{}", scene.object_name(objects[0]), objects.len()),
     }
 }
