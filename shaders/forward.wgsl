@@ -41,11 +41,11 @@ fn forward_vertex(vertex: Vertex, instance: Instance, @builtin(instance_index) i
     var irradiance: vec3f;
     if BASE_PASS {
         let position = relative_position(vertex.position, instance);
-        irradiance = cheap_irradiance(index, view.world_eye + position, vertex_normal(it, position));
+        irradiance = cheap_irradiance(index, view.world_eye + position, it.normal.xyz * facing_side(it, position));
     }
     let light = lights[pixel_lights[index].light];
     return Lit(
-        it.pixel, it.normal, it.tangent, it.uv_sets, it.color,
+        #values Fragment it
         irradiance,
         vec4f(light.world_position, light.inverse_range_squared),
         vec4f(light.intensity * pixel_lights[index].share, light.cone_offset),
@@ -68,9 +68,7 @@ fn cheap_irradiance(index: u32, world_position: vec3f, normal: vec3f) -> vec3f {
 
 @fragment
 fn forward_fragment(fragment: Fragment, lighting: Lighting, @builtin(front_facing) front_facing: bool) -> @location(0) vec4f {
-    let color = base_color(fragment);
-    let surface = material_surface(fragment, color.rgb, front_facing);
-    apply_mask(color.a);
+    let surface = material_surface(fragment, front_facing);
     let shading = prepare_shading(surface, position_at(fragment.pixel.xy, distance_at(fragment.pixel.z)));
 
     var lobes: Lobes;
@@ -82,7 +80,7 @@ fn forward_fragment(fragment: Fragment, lighting: Lighting, @builtin(front_facin
         let cone = lighting.light_cone;
         add_light(&lobes, shading, Light(place.xyz, place.w, lighting.light_color.rgb, lighting.light_color.a, cone.xyz, cone.w));
     }
-    let lit = lit_color(surface, finish_lobes(lobes, shading, surface, BASE_PASS), color.a, BASE_PASS);
+    let lit = lit_color(surface, finish_lobes(lobes, shading, surface, BASE_PASS), fragment, BASE_PASS, BASE_PASS);
     // With no coverage, premultiplied blending only adds.
     return color_or_tally(vec4f(lit.rgb, select(0.0, lit.a, BASE_PASS)), lobes.counts, 1.0);
 }

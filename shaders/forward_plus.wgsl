@@ -4,10 +4,8 @@
 
 @fragment
 fn light_fragment(fragment: Fragment, @builtin(front_facing) front_facing: bool) -> @location(0) vec4f {
-    let color = base_color(fragment);
-    let surface = material_surface(fragment, color.rgb, front_facing);
-    apply_mask(color.a);
+    let surface = material_surface(fragment, front_facing);
     let lobes = light_at_pixel(surface, fragment.pixel.xy, fragment.pixel.z);
     let is_first = batch.first == 0u;
-    return color_or_tally(lit_color(surface, lobes, color.a, is_first), lobes.counts, f32(is_first));
+    return color_or_tally(lit_color(surface, lobes, fragment, is_first, true), lobes.counts, f32(is_first));
 }

@@ -4,9 +4,7 @@
 
 @fragment
 fn fill_gbuffer(fragment: Fragment, @builtin(front_facing) front_facing: bool) -> GBuffer {
-    let color = base_color(fragment);
-    let surface = material_surface(fragment, color.rgb, front_facing);
-    apply_mask(color.a);
+    let surface = material_surface(fragment, front_facing);
     var texels = pack_surface(surface);
     texels.emission_coverage = color_or_tally(texels.emission_coverage, vec2f(0.0), 1.0);
     return texels;

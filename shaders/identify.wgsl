@@ -9,7 +9,10 @@ struct Numbered {
 @vertex
 fn number_vertex(vertex: Vertex, instance: Instance, @builtin(instance_index) index: u32) -> Numbered {
     let it = transform_vertex(vertex, instance);
-    return Numbered(it.pixel, it.normal, it.tangent, it.uv_sets, it.color, index + 1u);
+    return Numbered(
+        #values Fragment it
+        index + 1u,
+    );
 }
 
 @fragment

@@ -23,6 +23,13 @@ fn schlick_weight(v_dot_h: f32) -> f32 {
     return x * x * x * x * x;
 }
 
+// The Charlie distribution (Estevez and Kulla 2017) with Neubelt and Pettineo's (2013) visibility.
+fn sheen_lobe(roughness: f32, n_dot_v: f32, n_dot_l: f32, n_dot_h: f32) -> f32 {
+    let sharpness = 1.0 / max(roughness * roughness, 0.01);
+    let distribution = (2.0 + sharpness) * pow(max(1.0 - n_dot_h * n_dot_h, 1e-9), 0.5 * sharpness) / (2.0 * PI);
+    return distribution / (4.0 * (n_dot_l + n_dot_v - n_dot_l * n_dot_v));
+}
+
 // Keeps the visibility term finite where a mapped normal faces away from the eye.
 const MIN_N_DOT_V = 1e-4;
 

@@ -23,6 +23,8 @@ struct View {
     light_count: u32,
     light_tree_height: u32,
     typical_light_range: f32,
+    // Unlit colours follow an exposure that the user sets, but not the automatic one.
+    unlit_scale: f32,
 }
 
 struct Light {
@@ -42,7 +44,7 @@ struct Light {
 @group(0) @binding(2) var<storage> light_tree: array<vec4f>;
 @group(0) @binding(3) var reflectance_table: texture_2d<f32>;
 @group(0) @binding(4) var environment: texture_cube<f32>;
-@group(0) @binding(5) var panorama: texture_2d<f32>;
+@group(0) @binding(5) var backdrop: texture_2d<f32>;
 @group(0) @binding(6) var frame_sampler: sampler;
 
 fn distance_at(depth: f32) -> f32 {

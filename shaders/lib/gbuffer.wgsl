@@ -8,23 +8,29 @@ struct GBuffer {
     @location(3) emission_coverage: vec4f,
 }
 
+// The bits of RT2's alpha.
+const WEAKENED = 1u;
+
 fn pack_surface(surface: Surface) -> GBuffer {
     return GBuffer(
         vec4f(surface.diffuse, surface.occlusion),
         vec4f(surface.f0, 1.0 - surface.roughness),
-        vec4f(pack_normal(surface.normal), 0.0),
+        vec4f(pack_normal(surface.normal), f32(select(0u, WEAKENED, surface.f90 < 1.0)) / 3.0),
         vec4f(surface.emission, 1.0),
     );
 }
 
 fn unpack_surface(texels: GBuffer) -> Surface {
+    let flags = u32(texels.normal_flags.a * 3.0 + 0.5);
     return Surface(
         texels.diffuse_occlusion.rgb,
         texels.specular_gloss.rgb,
+        f90_of(texels.specular_gloss.rgb, (flags & WEAKENED) != 0u),
         max(1.0 - texels.specular_gloss.a, MIN_ROUGHNESS),
         texels.diffuse_occlusion.a,
         unpack_normal(texels.normal_flags.rgb),
         texels.emission_coverage.rgb,
+        1.0,
     );
 }
 

@@ -6,12 +6,13 @@
 override BLENDED: bool;
 
 // A vertex cannot know which side of its triangles will show, so it takes the side that faces the eye.
-fn vertex_normal(fragment: Fragment, position: vec3f) -> vec3f {
-    return select(fragment.normal, -fragment.normal, DOUBLE_SIDED && dot(fragment.normal, direction_to_eye(position)) < 0.0);
+fn facing_side(vertex: Fragment, position: vec3f) -> f32 {
+    return select(1.0, -1.0, DOUBLE_SIDED && dot(vertex.normal.xyz, direction_to_eye(position)) < 0.0);
 }
 
-// Premultiplied by coverage. Only the first pass over a surface adds its emission.
-fn lit_color(surface: Surface, lobes: Lobes, alpha: f32, is_first: bool) -> vec4f {
-    let radiance = reflected(lobes, surface) + select(vec3f(0.0), surface.emission, is_first);
-    return vec4f(radiance, 1.0) * select(1.0, alpha, BLENDED);
+// Premultiplied by coverage. Emission is added once in all, and what lies behind once for each batch of lights.
+fn lit_color(surface: Surface, lobes: Lobes, fragment: Fragment, adds_emission: bool, adds_backdrop: bool) -> vec4f {
+    var radiance = reflected(lobes, surface) + select(vec3f(0.0), surface.emission, adds_emission);
+    radiance = layered_radiance(radiance, surface, lobes.layers, fragment.pixel, adds_emission, adds_backdrop); #if LAYERED
+    return vec4f(radiance, 1.0) * select(1.0, surface.alpha, BLENDED);
 }

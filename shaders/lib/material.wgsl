@@ -1,68 +1,32 @@
-// Group 1 of every pass that draws objects: a glTF material turns a Fragment into a Surface.
-#import lib/mesh
+// A glTF material turns a Fragment into a Surface.
+#import lib/layers #if LAYERED
+#import lib/maps
 #import lib/surface
 
-// For each texture, the coordinate set that it reads.
-const NO_TEXTURE = 0u;
-const FIRST_UV = 1u;
-const SECOND_UV = 2u;
 override BASE_COLOR_MAP: u32;
 override METALLIC_ROUGHNESS_MAP: u32;
 override NORMAL_MAP: u32;
 override OCCLUSION_MAP: u32;
 override EMISSION_MAP: u32;
+override SPECULAR_COLOR_MAP: u32;
+override SPECULAR_MAP: u32;
 
 override MASKED: bool;
 override DOUBLE_SIDED: bool;
+override SPECULAR_GLOSSINESS: bool;
+override UNLIT: bool;
+override LAYERED: bool;
 
-struct Material {
+struct Texels {
     base_color: vec4f,
-    emission: vec3f,
-    metallic: f32,
-    roughness: f32,
-    normal_scale: f32,
-    occlusion_strength: f32,
-    alpha_cutoff: f32,
-}
-
-@group(1) @binding(0) var<uniform> material: Material;
-@group(1) @binding(1) var base_color_map: texture_2d<f32>;
-@group(1) @binding(2) var base_color_sampler: sampler;
-@group(1) @binding(3) var metallic_roughness_map: texture_2d<f32>;
-@group(1) @binding(4) var metallic_roughness_sampler: sampler;
-@group(1) @binding(5) var normal_map: texture_2d<f32>;
-@group(1) @binding(6) var normal_sampler: sampler;
-@group(1) @binding(7) var occlusion_map: texture_2d<f32>;
-@group(1) @binding(8) var occlusion_sampler: sampler;
-@group(1) @binding(9) var emission_map: texture_2d<f32>;
-@group(1) @binding(10) var emission_sampler: sampler;
-
-// White for a texture that the material lacks, at no cost: `uv_set` is known when the pipeline compiles.
-fn read_map(map: texture_2d<f32>, filtering: sampler, uv_set: u32, fragment: Fragment) -> vec4f {
-    if uv_set == NO_TEXTURE {
-        return vec4f(1.0);
-    }
-    return textureSample(map, filtering, uv_of(fragment, uv_set));
-}
-
-// A vertex stands for the texels all round it, so it reads the level that is 16 texels wide.
-fn read_blurred_map(map: texture_2d<f32>, filtering: sampler, uv_set: u32, vertex: Fragment) -> vec4f {
-    if uv_set == NO_TEXTURE {
-        return vec4f(1.0);
-    }
-    return textureSampleLevel(map, filtering, uv_of(vertex, uv_set), f32(textureNumLevels(map)) - 5.0);
-}
-
-fn uv_of(fragment: Fragment, uv_set: u32) -> vec2f {
-    return select(fragment.uv_sets.zw, fragment.uv_sets.xy, uv_set == FIRST_UV);
+    metallic_roughness: vec4f,
+    occlusion: vec4f,
+    specular_color: vec4f,
+    specular: vec4f,
 }
 
 fn base_color(fragment: Fragment) -> vec4f {
-    return tinted(read_map(base_color_map, base_color_sampler, BASE_COLOR_MAP, fragment), fragment);
-}
-
-fn tinted(texel: vec4f, fragment: Fragment) -> vec4f {
-    return material.base_color * select(texel, texel * saturate(fragment.color), HAS_COLORS);
+    return material.base_color * vertex_color(fragment) * read_map(base_color_map, base_color_sampler, BASE_COLOR_MAP, fragment);
 }
 
 // Call it last: on some drivers a discarded pixel spoils its neighbours' derivatives.
@@ -72,51 +36,80 @@ fn apply_mask(alpha: f32) {
     }
 }
 
-fn material_surface(fragment: Fragment, base_color: vec3f, front_facing: bool) -> Surface {
-    var surface = surface_of_texels(
-        base_color,
+// Discards the fragment if it is masked out.
+fn material_surface(fragment: Fragment, front_facing: bool) -> Surface {
+    var texels = Texels(
+        base_color(fragment),
         read_map(metallic_roughness_map, metallic_roughness_sampler, METALLIC_ROUGHNESS_MAP, fragment),
         read_map(occlusion_map, occlusion_sampler, OCCLUSION_MAP, fragment),
-        mapped_normal(fragment) * select(1.0, -1.0, DOUBLE_SIDED && !front_facing),
+        vec4f(1.0),
+        vec4f(1.0),
     );
-    surface.roughness = antialiased_roughness(surface.roughness, unit(fragment.normal));
-    surface.emission = exposed(material.emission * read_map(emission_map, emission_sampler, EMISSION_MAP, fragment).rgb);
+    texels.specular_color = read_extra_map(SPECULAR_COLOR_MAP, fragment); #if SPECULAR_COLOR_MAP
+    texels.specular = read_extra_map(SPECULAR_MAP, fragment); #if SPECULAR_MAP
+    let side = select(1.0, -1.0, DOUBLE_SIDED && !front_facing);
+    let bump = read_map(normal_map, normal_sampler, NORMAL_MAP, fragment);
+    var surface = surface_of_texels(texels, mapped_normal(fragment, NORMAL_MAP, bump, material.normal_scale) * side);
+    surface.roughness = antialiased_roughness(surface.roughness, unit(fragment.normal.xyz));
+    let glow = read_map(emission_map, emission_sampler, EMISSION_MAP, fragment).rgb;
+    surface.emission += exposed(material.emission * material.emission_strength * glow);
+    surface = with_layers(surface, texels, layer_texels(fragment), fragment, side); #if LAYERED
+    apply_mask(surface.alpha);
     return surface;
 }
 
 // What lighting at a vertex needs of the material.
-fn vertex_surface(vertex: Fragment, normal: vec3f) -> Surface {
-    var surface = surface_of_texels(
-        tinted(read_blurred_map(base_color_map, base_color_sampler, BASE_COLOR_MAP, vertex), vertex).rgb,
+fn vertex_surface(vertex: Fragment, side: f32) -> Surface {
+    let texels = Texels(
+        material.base_color * vertex_color(vertex) * read_blurred_map(base_color_map, base_color_sampler, BASE_COLOR_MAP, vertex),
         read_blurred_map(metallic_roughness_map, metallic_roughness_sampler, METALLIC_ROUGHNESS_MAP, vertex),
         read_blurred_map(occlusion_map, occlusion_sampler, OCCLUSION_MAP, vertex),
-        normal,
+        vec4f(1.0),
+        vec4f(1.0),
     );
+    var surface = surface_of_texels(texels, vertex.normal.xyz * side);
     surface.roughness = max(surface.roughness, MIN_ROUGHNESS);
+    surface = with_layers(surface, texels, no_layer_texels(), vertex, side); #if LAYERED
     return surface;
 }
 
-fn surface_of_texels(base_color: vec3f, metallic_roughness: vec4f, occlusion: vec4f, normal: vec3f) -> Surface {
-    let metallic = material.metallic * metallic_roughness.b;
+fn surface_of_texels(texels: Texels, normal: vec3f) -> Surface {
+    let color = texels.base_color.rgb;
+    if UNLIT {
+        return Surface(vec3f(0.0), vec3f(0.0), 0.0, 1.0, 1.0, normal, color * view.unlit_scale, texels.base_color.a);
+    }
+    var metallic = material.metallic * texels.metallic_roughness.b;
+    var roughness = material.roughness * texels.metallic_roughness.g;
+    var strength = material.specular * texels.specular.a;
+    var of_ior = f0_of_ior(material.ior);
+    if SPECULAR_GLOSSINESS {
+        metallic = 0.0;
+        roughness = 1.0 - material.glossiness * texels.specular_color.a;
+        strength = 1.0;
+        of_ior = 1.0;
+    }
+    let dielectric = saturate(of_ior * material.specular_color * texels.specular_color.rgb) * strength;
+    let f0 = mix(dielectric, color, metallic);
+    // Lighting takes at most DIELECTRIC_F0 from the diffuse lobe, so what a stronger reflection takes goes here.
+    let left = min((1.0 - max3(dielectric)) / (1.0 - DIELECTRIC_F0), 1.0);
     return Surface(
-        base_color * (1.0 - metallic),
-        mix(vec3f(DIELECTRIC_F0), base_color, metallic),
-        material.roughness * metallic_roughness.g,
-        mix(1.0, occlusion.r, material.occlusion_strength),
+        color * ((1.0 - metallic) * left),
+        f0,
+        select(f90_of(f0, strength < 1.0), mix(strength, 1.0, metallic), LAYERED),
+        roughness,
+        mix(1.0, texels.occlusion.r, material.occlusion_strength),
         normal,
         vec3f(0.0),
+        texels.base_color.a,
     );
 }
 
-// As MikkTSpace bakes it: the interpolated vectors are not normalised first.
-fn mapped_normal(fragment: Fragment) -> vec3f {
-    if NORMAL_MAP == NO_TEXTURE || !HAS_TANGENTS {
-        return unit(fragment.normal);
-    }
-    let mapped = read_map(normal_map, normal_sampler, NORMAL_MAP, fragment).xyz * 2.0 - 1.0;
-    let bitangent = cross(fragment.normal, fragment.tangent.xyz) * fragment.tangent.w;
-    let across = (fragment.tangent.xyz * mapped.x + bitangent * mapped.y) * material.normal_scale;
-    return unit(across + fragment.normal * mapped.z);
+fn f0_of_ior(ior: f32) -> f32 {
+    return (ior - 1.0) * (ior - 1.0) / ((ior + 1.0) * (ior + 1.0));
+}
+
+fn mapped_normal(fragment: Fragment, map: u32, texel: vec4f, scale: f32) -> vec3f {
+    return unit(select(tangent_frame(fragment) * ((texel.xyz * 2.0 - 1.0) * vec3f(scale, scale, 1.0)), fragment.normal.xyz, map == 0u));
 }
 
 // Widens the lobe by the spread of normals within the pixel (Tokuyoshi and Kaplanyan 2019, with their constants).

@@ -1,33 +1,36 @@
-// The vertex stage of every pass that draws objects.
+// The vertex stage of every pass that draws objects. It carries only the streams that the material reads.
 #import lib/frame
-
-// A stream that the geometry lacks holds rubbish, and these say which are real.
-override HAS_TANGENTS: bool;
-override HAS_COLORS: bool;
 
 struct Vertex {
     @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) tangent: vec4f,
-    @location(3) first_uv: vec2f,
-    @location(4) second_uv: vec2f,
-    @location(5) color: vec4f,
+    @location(1) normal: vec3f, #if HAS_NORMALS
+    @location(2) tangent: vec4f, #if HAS_TANGENTS
+    @location(3) color: vec4f, #if HAS_COLORS
+    // Two coordinate sets in each.
+    @location(4) uvs_0: vec4f, #if HAS_UVS_0
+    @location(5) uvs_1: vec4f, #if HAS_UVS_1
+    @location(6) uvs_2: vec4f, #if HAS_UVS_2
+    @location(7) uvs_3: vec4f, #if HAS_UVS_3
 }
 
 // The rows of the object's transform, with the eye as the origin.
 struct Instance {
-    @location(6) x: vec4f,
-    @location(7) y: vec4f,
-    @location(8) z: vec4f,
+    @location(8) x: vec4f,
+    @location(9) y: vec4f,
+    @location(10) z: vec4f,
 }
 
 struct Fragment {
     // Invariant, so that a pass can test against the depth of a prepass.
     @builtin(position) @invariant pixel: vec4f,
-    @location(0) normal: vec3f,
-    @location(1) tangent: vec4f,
-    @location(2) uv_sets: vec4f,
-    @location(3) color: vec4f,
+    // With the object's scale.
+    @location(0) normal: vec4f,
+    @location(1) tangent: vec4f, #if HAS_TANGENTS
+    @location(2) color: vec4f, #if HAS_COLORS
+    @location(3) uvs_0: vec4f, #if HAS_UVS_0
+    @location(4) uvs_1: vec4f, #if HAS_UVS_1
+    @location(5) uvs_2: vec4f, #if HAS_UVS_2
+    @location(6) uvs_3: vec4f, #if HAS_UVS_3
 }
 
 fn relative_position(position: vec3f, instance: Instance) -> vec3f {
@@ -46,19 +49,39 @@ fn mesh_vertex(vertex: Vertex, instance: Instance) -> Fragment {
 
 fn transform_vertex(vertex: Vertex, instance: Instance) -> Fragment {
     let rows = mat3x3f(instance.x.xyz, instance.y.xyz, instance.z.xyz);
-    // Cofactors are the inverse transpose times the determinant, and exist even for a flattened object.
-    let cofactors = mat3x3f(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
-    let handedness = select(1.0, -1.0, dot(rows[0], cofactors[0]) < 0.0);
+    let handedness = select(1.0, -1.0, determinant(rows) < 0.0);
 
     var fragment: Fragment;
     fragment.pixel = view.clip_from_relative * vec4f(relative_position(vertex.position, instance), 1.0);
-    fragment.normal = unit(vertex.normal * cofactors) * handedness;
-    fragment.uv_sets = vec4f(vertex.first_uv, vertex.second_uv);
-    if HAS_TANGENTS {
-        fragment.tangent = vec4f(unit(vertex.tangent.xyz * rows), vertex.tangent.w * handedness);
-    }
-    if HAS_COLORS {
-        fragment.color = vertex.color;
-    }
+    fragment.normal = vec4f(unit(vertex.normal * cofactors(rows)) * handedness, 0.0); #if HAS_NORMALS
+    fragment.normal.w = length(fragment.normal.xyz * transpose(rows)); #if LAYERED
+    fragment.tangent = vec4f(unit(vertex.tangent.xyz * rows), vertex.tangent.w * handedness); #if HAS_TANGENTS
+    fragment.color = vertex.color; #if HAS_COLORS
+    fragment.uvs_0 = vertex.uvs_0; #if HAS_UVS_0
+    fragment.uvs_1 = vertex.uvs_1; #if HAS_UVS_1
+    fragment.uvs_2 = vertex.uvs_2; #if HAS_UVS_2
+    fragment.uvs_3 = vertex.uvs_3; #if HAS_UVS_3
     return fragment;
+}
+
+// Tangent, bitangent and normal. As MikkTSpace bakes them, they are not normalised after interpolation.
+fn tangent_frame(fragment: Fragment) -> mat3x3f {
+    var tangent = vec4f(0.0);
+    tangent = fragment.tangent; #if HAS_TANGENTS
+    return mat3x3f(tangent.xyz, cross(fragment.normal.xyz, tangent.xyz) * tangent.w, fragment.normal.xyz);
+}
+
+fn vertex_color(fragment: Fragment) -> vec4f {
+    var color = vec4f(1.0);
+    color = saturate(fragment.color); #if HAS_COLORS
+    return color;
+}
+
+fn uv_of(fragment: Fragment, uv_set: u32) -> vec2f {
+    var pair = vec4f(0.0);
+    pair = select(pair, fragment.uvs_0, uv_set / 2u == 0u); #if HAS_UVS_0
+    pair = select(pair, fragment.uvs_1, uv_set / 2u == 1u); #if HAS_UVS_1
+    pair = select(pair, fragment.uvs_2, uv_set / 2u == 2u); #if HAS_UVS_2
+    pair = select(pair, fragment.uvs_3, uv_set / 2u == 3u); #if HAS_UVS_3
+    return select(pair.xy, pair.zw, uv_set % 2u == 1u);
 }

@@ -11,6 +11,8 @@ struct Shading {
     to_eye: vec3f,
     n_dot_v: f32,
     alpha_squared: f32,
+    // Of the light that enters the surface head on, the share that does not at grazing angles.
+    grazing_loss: f32,
 }
 
 // Light that has met the shape of each lobe, but not yet the surface's colours.
@@ -20,13 +22,20 @@ struct Lobes {
     grazing: vec3f,
     // Lights evaluated, and those of them that reach the point.
     counts: vec2f,
+    layers: LayerLobes, #if LAYERED
 }
 
 fn prepare_shading(surface: Surface, position: vec3f) -> Shading {
     let to_eye = direction_to_eye(position);
     let n_dot_v = clamp(dot(surface.normal, to_eye), MIN_N_DOT_V, 1.0);
     let alpha = surface.roughness * surface.roughness;
-    return Shading(view.world_eye + position, surface.normal, to_eye, n_dot_v, alpha * alpha);
+    let grazing_loss = saturate((surface.f90 - layer_f0(surface)) / (1.0 - layer_f0(surface)));
+    return Shading(view.world_eye + position, surface.normal, to_eye, n_dot_v, alpha * alpha, grazing_loss);
+}
+
+// The reflectance of the dielectric layer over the diffuse lobe.
+fn layer_f0(surface: Surface) -> f32 {
+    return min(max3(surface.f0), DIELECTRIC_F0);
 }
 
 // The direction to a light, and the share of its intensity that arrives, by KHR_lights_punctual.
@@ -42,49 +51,73 @@ fn arrival(light: Light, world_position: vec3f) -> vec4f {
     return vec4f(to_light, falloff * falloff);
 }
 
+// The GGX lobe without its Fresnel term, and how far that has risen towards grazing.
+fn microfacets(normal: vec3f, to_eye: vec3f, to_light: vec3f, alpha_squared: f32, n_dot_v: f32) -> vec2f {
+    let halfway = to_light + to_eye;
+    let halfway_squared = max(dot(halfway, halfway), 1e-12);
+    let tilt = cross(normal, halfway);
+    let lobe = ggx_distribution(alpha_squared, dot(tilt, tilt) / halfway_squared)
+        * smith_visibility(alpha_squared, n_dot_v, saturate(dot(normal, to_light)));
+    return vec2f(lobe, schlick_weight(min(0.5 * sqrt(halfway_squared), 1.0)));
+}
+
 fn add_light(lobes: ptr<function, Lobes>, shading: Shading, light: Light) {
     let arriving = arrival(light, shading.world_position);
-    let n_dot_l = saturate(dot(shading.normal, arriving.xyz));
-    let halfway = arriving.xyz + shading.to_eye;
-    let halfway_squared = max(dot(halfway, halfway), 1e-12);
-    let tilt = cross(shading.normal, halfway);
-    let specular = ggx_distribution(shading.alpha_squared, dot(tilt, tilt) / halfway_squared)
-        * smith_visibility(shading.alpha_squared, shading.n_dot_v, n_dot_l);
-
-    let whole = arriving.w * n_dot_l;
-    let grazing = whole * schlick_weight(min(0.5 * sqrt(halfway_squared), 1.0));
-    lobes.diffuse += light.intensity * (whole - grazing);
-    lobes.head_on += light.intensity * ((whole - grazing) * specular);
-    lobes.grazing += light.intensity * (grazing * specular);
+    var specular = microfacets(shading.normal, shading.to_eye, arriving.xyz, shading.alpha_squared, shading.n_dot_v);
+    specular.x = anisotropic_microfacets(shading, arriving.xyz); #if ANISOTROPY
+    let whole = arriving.w * saturate(dot(shading.normal, arriving.xyz));
+    let grazing = whole * specular.y;
+    lobes.diffuse += light.intensity * (whole - grazing * shading.grazing_loss);
+    lobes.head_on += light.intensity * ((whole - grazing) * specular.x);
+    lobes.grazing += light.intensity * (grazing * specular.x);
     lobes.counts += vec2f(1.0, f32(arriving.w > 0.0));
+    lobes.layers = with_light(lobes.layers, shading, arriving.xyz, light.intensity * arriving.w); #if LAYERED
+}
+
+// One bounce returns F0 * x + F90 * y of the light. A sheen returns z.
+fn reflectance(n_dot_v: f32, roughness: f32) -> vec3f {
+    let size = vec2f(textureDimensions(reflectance_table));
+    let uv = (vec2f(sqrt(n_dot_v), roughness) * (size - 1.0) + 0.5) / size;
+    return textureSampleLevel(reflectance_table, frame_sampler, uv, 0.0).xyz;
+}
+
+// Energy compensation (Turquin 2019): what a white metal loses comes back, tinted once more.
+fn lost_share(single_bounce: vec2f) -> f32 {
+    return 1.0 / (single_bounce.x + single_bounce.y) - 1.0;
+}
+
+// The share of the environment's light that passes the dielectric layer.
+fn passing_share(surface: Surface, single_bounce: vec2f) -> f32 {
+    let f0 = layer_f0(surface);
+    return 1.0 - dot(vec2f(f0, surface.f90), single_bounce) * (1.0 + f0 * lost_share(single_bounce));
 }
 
 // Scales each lobe by all but the surface's colours, and adds the environment if this pass is the one to.
 fn finish_lobes(lights: Lobes, shading: Shading, surface: Surface, adds_environment: bool) -> Lobes {
-    // No real material reflects under 2%, so less than that means no reflection (Lagarde and de Rousiers 2014).
-    let f90 = saturate(50.0 * max3(surface.f0));
-    let layer_f0 = min(max3(surface.f0), DIELECTRIC_F0);
-    let table_size = vec2f(textureDimensions(reflectance_table));
-    let table_uv = (vec2f(sqrt(shading.n_dot_v), surface.roughness) * (table_size - 1.0) + 0.5) / table_size;
-    let single_bounce = textureSampleLevel(reflectance_table, frame_sampler, table_uv, 0.0).xy;
-    // Energy compensation (Turquin 2019): what a white metal loses comes back, tinted once more.
-    let lost = 1.0 / (single_bounce.x + single_bounce.y) - 1.0;
-
+    let single_bounce = reflectance(shading.n_dot_v, surface.roughness).xy;
     var lobes = lights;
-    lobes.diffuse *= (1.0 - layer_f0) / PI;
+    lobes.diffuse *= (1.0 - layer_f0(surface)) / PI;
     if HAS_ENVIRONMENT && adds_environment {
         // The split-sum approximation (Karis 2013).
         let scale = surface.occlusion * view.environment_scale;
-        let layer_albedo = dot(vec2f(layer_f0, f90), single_bounce) * (1.0 + layer_f0 * lost);
-        let reflection = environment_reflection(surface.normal, shading.to_eye, surface.roughness) * scale;
-        lobes.diffuse += environment_irradiance(surface.normal) * ((1.0 - layer_albedo) * scale);
+        var mirror_normal = surface.normal;
+        mirror_normal = anisotropic_normal(shading, surface.roughness); #if ANISOTROPY
+        let reflection = environment_reflection(mirror_normal, shading.to_eye, surface.roughness) * scale;
+        lobes.diffuse += environment_irradiance(surface.normal) * (passing_share(surface, single_bounce) * scale);
         lobes.head_on += reflection * single_bounce.x;
         lobes.grazing += reflection * single_bounce.y;
+        lobes.layers = with_environment(lobes.layers, shading, scale); #if LAYERED
     }
-    // An infinite sum times a black surface would be NaN.
-    const FINITE = vec3f(1e30);
-    let gain = 1.0 + surface.f0 * lost;
-    return Lobes(min(lobes.diffuse, FINITE), min(lobes.head_on, FINITE) * gain, min(lobes.grazing, FINITE) * gain * f90, lobes.counts);
+    let gain = 1.0 + surface.f0 * lost_share(single_bounce);
+    lobes.diffuse = finite(lobes.diffuse);
+    lobes.head_on = finite(lobes.head_on) * gain;
+    lobes.grazing = finite(lobes.grazing) * gain * surface.f90;
+    return lobes;
+}
+
+// An infinite sum times a black surface would be NaN.
+fn finite(light: vec3f) -> vec3f {
+    return min(light, vec3f(1e30));
 }
 
 // The exposed radiance towards the eye, from finished lobes.
@@ -101,6 +134,10 @@ fn environment_reflection(normal: vec3f, to_eye: vec3f, roughness: f32) -> vec3f
     // A rough lobe leans towards the normal (Lagarde and de Rousiers 2014, section 4.9.3).
     let alpha = roughness * roughness;
     let lobe = mix(normal, reflect(-to_eye, normal), (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha));
+    return environment_towards(lobe, roughness);
+}
+
+fn environment_towards(direction: vec3f, roughness: f32) -> vec3f {
     let level = (view.environment_levels - 1.0) * level_share_of_roughness(roughness);
-    return textureSampleLevel(environment, frame_sampler, lobe, level).rgb;
+    return textureSampleLevel(environment, frame_sampler, direction, level).rgb;
 }

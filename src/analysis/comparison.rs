@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     gpu::{FrameRecord, Gpu},
-    render::{Moment, Stage, View, ViewTarget},
+    render::{Moment, Stage, View, ViewTarget, step_down},
     scene::settings::{RenderPath, Settings},
 };
 
@@ -70,7 +70,8 @@ impl Comparison {
         };
         // `reference` may take minutes, and `forward-plus` is tested to give its picture.
         let has_reference = contest.entries.iter().any(|entry| entry.contender.settings.path == RenderPath::Reference);
-        let path = if has_reference { RenderPath::Reference } else { RenderPath::ForwardPlus };
+        let quick = step_down(gpu, &Settings { path: RenderPath::ForwardPlus, ..settings.clone() }).0.path;
+        let path = if has_reference || quick != RenderPath::ForwardPlus { RenderPath::Reference } else { quick };
         let right = picture(&Settings { path, ..settings.clone() }, &mut ViewTarget::new(gpu, settings.size)?)?;
 
         let measure = |Entry { contender, target, .. }: &mut Entry| {

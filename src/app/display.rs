@@ -130,7 +130,7 @@ impl Display {
         shapes: &[egui::ClippedPrimitive],
         pixels_per_point: f32,
     ) {
-        let target = Texture { view: surface_texture.texture.create_view(&Default::default()) };
+        let target = Texture::whole(&surface_texture.texture);
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: target.size().into(), pixels_per_point };
         let mut recorder = Recorder::untimed(&self.gpu);
         self.painter.update_buffers(&self.gpu.device, &self.gpu.queue, recorder.encoder(), shapes, &screen);

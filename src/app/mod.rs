@@ -11,10 +11,7 @@ mod tools;
 mod viewer;
 mod world;
 
-use std::{
-    path::{Path, PathBuf},
-    time::Instant,
-};
+use std::{path::PathBuf, time::Instant};
 
 use anyhow::{Result, anyhow};
 use winit::{
@@ -24,23 +21,32 @@ use winit::{
     window::WindowId,
 };
 
-use crate::scene::{Scene, settings::Settings};
+use crate::{
+    import,
+    scene::{Scene, settings::Settings},
+};
 pub use display::Canvas;
 use display::Display;
 pub use viewer::Viewer;
 
 type Opened = (Scene, Settings);
-type Opener = dyn Fn(&Path) -> Result<Opened>;
 
-/// The scenes that the window offers, and how to open one.
+/// The scenes that the window offers.
 pub struct Library {
     pub paths: Vec<PathBuf>,
-    pub open: Box<Opener>,
+    /// What the command line changes in each scene's own settings.
+    pub adjust: Box<dyn Fn(Settings) -> Settings>,
+}
+
+impl Library {
+    fn open(&self, index: usize, choose: impl Fn(Settings) -> Settings) -> Result<Opened> {
+        import::open_with(&self.paths[index], &import::Access::Attended, &|own| choose((self.adjust)(own)))
+    }
 }
 
 /// Shows the library's first scene until the window is closed.
 pub fn run(library: Library) -> Result<()> {
-    let first = (library.open)(&library.paths[0])?;
+    let first = library.open(0, |settings| settings)?;
     let event_loop = EventLoop::new()
         .map_err(|_| anyhow!("cannot open a window: no display was found; `latelight render` draws without one"))?;
     let mut app = App { waiting: Some((library, first)), running: None, outcome: Ok(()) };

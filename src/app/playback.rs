@@ -1,41 +1,20 @@
-use crate::{
-    render::Moment,
-    scene::{Scene, settings::Settings},
-};
+use crate::{render::Moment, scene::settings::Settings};
 
-/// The window's clock. The first animation loops.
+/// The window's clock. The animation loops.
 pub struct Playback {
     pub playing: bool,
-    seconds: f64,
-    duration: f64,
+    pub seconds: f64,
 }
 
 impl Playback {
     /// A time in the settings starts it paused there.
-    pub fn new(scene: &Scene, settings: &Settings) -> Self {
-        Self {
-            playing: settings.time.is_none(),
-            seconds: settings.time.unwrap_or(0.0).into(),
-            duration: scene.animations.first().map_or(0.0, |animation| animation.duration().into()),
-        }
+    pub fn new(settings: &Settings) -> Self {
+        Self { playing: settings.time.is_none(), seconds: settings.time.unwrap_or(0.0).into() }
     }
 
-    pub fn has_motion(&self, settings: &Settings) -> bool {
-        self.duration > 0.0 || settings.lights > 0
-    }
-
-    pub fn advance(&mut self, seconds: f32, settings: &Settings) {
-        if self.playing && self.has_motion(settings) {
-            self.seconds += f64::from(seconds);
-        }
-    }
-
-    pub fn moment(&self) -> Moment {
-        let looped = if self.seconds > self.duration && self.duration > 0.0 {
-            self.seconds % self.duration
-        } else {
-            self.seconds
-        };
+    pub fn moment(&self, duration: f32) -> Moment {
+        let loops = duration > 0.0 && self.seconds > duration.into();
+        let looped = if loops { self.seconds % f64::from(duration) } else { self.seconds };
         Moment { animation: Some(looped as f32), clock: self.seconds as f32 }
     }
 }

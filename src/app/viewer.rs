@@ -47,8 +47,8 @@ impl Viewer {
         self.shortcuts(ui);
         header::show(ui, &mut self.world, &mut self.tab, gpu);
         let (world, tool) = (&mut self.world, self.tools.get(self.tab));
-        if !tool.holds_time() {
-            world.playback.advance(world.seconds, &world.settings);
+        if world.playback.playing && world.has_motion() && !tool.holds_time() {
+            world.playback.seconds += f64::from(world.seconds);
         }
         let frame = egui::Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(12, 4));
         let panel = egui::Panel::left("inspector").frame(frame).default_size(292.0).size_range(240.0..=480.0);

@@ -24,6 +24,8 @@ pub struct World {
     /// The open scene's place in the library, and the one that the user has asked for.
     pub shown: usize,
     pub requested: usize,
+    /// The `scene` and `variant` that it was opened with.
+    chosen: (Option<String>, Option<String>),
     /// Why the last thing asked for could not be done.
     pub problem: Option<String>,
     pub stage: Stage,
@@ -54,9 +56,10 @@ impl World {
             library,
             shown: 0,
             requested: 0,
+            chosen: (settings.scene.clone(), settings.variant.clone()),
             problem: None,
             panorama: panorama(&settings),
-            playback: Playback::new(&stage.scene, &settings),
+            playback: Playback::new(&settings),
             stage,
             settings,
             mode: Mode::Orbit,
@@ -88,10 +91,21 @@ impl World {
             return;
         }
         if self.free_camera.is_none() {
-            let subject = self.settings.target.unwrap_or(self.stage.bounds.centre());
+            let subject =
+                self.settings.target.map_or(self.stage.bounds.centre(), |it| (it - self.stage.scene.origin).as_vec3());
             self.free_camera = self.camera().ok().map(|it| FreeCamera::new(&it, subject, self.stage.bounds));
         }
         self.free_camera.iter_mut().for_each(|camera| camera.apply(&gesture, self.mode));
+    }
+
+    /// Of the chosen animation.
+    pub fn duration(&self) -> f32 {
+        let scene = &self.stage.scene;
+        scene.animation(&self.settings).ok().flatten().map_or(0.0, |index| scene.animations[index].duration())
+    }
+
+    pub fn has_motion(&self) -> bool {
+        self.duration() > 0.0 || self.settings.lights > 0
     }
 
     fn camera(&self) -> Result<Camera> {
@@ -100,24 +114,43 @@ impl World {
 
     /// Brings the stage to the clock's moment. Also returns how long that took.
     pub fn shot(&mut self, gpu: &Gpu) -> Result<(Shot, Duration)> {
-        let moment = self.playback.moment();
+        let moment = self.playback.moment(self.duration());
         let took = self.stage.update(gpu, &self.settings, moment)?;
         Ok((Shot { camera: self.camera()?, moment, revision: self.stage.revision() }, took))
     }
 
-    /// Returns whether another scene is now open. If it cannot be opened, the old one stays.
+    /// Opens another file, or another scene or variant of this one, if the user has asked for it.
+    /// Returns whether it did. If it cannot, what is open stays.
     pub fn open_requested(&mut self, gpu: &Gpu) -> bool {
         let requested = std::mem::replace(&mut self.requested, self.shown);
-        if requested == self.shown {
+        let wanted = (
+            std::mem::replace(&mut self.settings.scene, self.chosen.0.clone()),
+            std::mem::replace(&mut self.settings.variant, self.chosen.1.clone()),
+        );
+        let is_same_file = requested == self.shown;
+        if is_same_file && wanted == self.chosen {
             return false;
         }
-        let opened = (self.library.open)(&self.library.paths[requested]).and_then(|opened| stage(gpu, opened));
+        let choose = |own| {
+            if is_same_file {
+                Settings {
+                    scene: wanted.0.clone(),
+                    variant: wanted.1.clone(),
+                    camera: self.settings.camera.clone().filter(|_| wanted.0 == self.chosen.0),
+                    ..self.settings.clone()
+                }
+            } else {
+                own
+            }
+        };
+        let opened = self.library.open(requested, choose).and_then(|opened| stage(gpu, opened));
         self.problem = opened.as_ref().err().map(|error| format!("{error:#}"));
         let Ok((stage, settings)) = opened else { return false };
-        (self.playback, self.panorama) = (Playback::new(&stage.scene, &settings), panorama(&settings));
+        self.free_camera.take_if(|_| !is_same_file || wanted.0 != self.chosen.0);
+        (self.playback, self.panorama) = (Playback::new(&settings), panorama(&settings));
+        self.chosen = (settings.scene.clone(), settings.variant.clone());
         self.settings = Settings { size: self.settings.size, path: self.settings.path, ..settings };
-        (self.stage, self.shown, self.requested) = (stage, requested, requested);
-        (self.free_camera, self.selected_light) = (None, 0);
+        (self.stage, self.shown, self.requested, self.selected_light) = (stage, requested, requested, 0);
         true
     }
 }

@@ -3,7 +3,7 @@ use std::{path::PathBuf, time::Instant};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{SettingFlags, open, output::PictureFile, print, runnable, table};
+use super::{RootFlag, SettingFlags, output::PictureFile, print, runnable, stage, table};
 use crate::{
     analysis::{
         contest::{Contender, Contest},
@@ -11,8 +11,8 @@ use crate::{
         light_counts::LightsPerPixel,
         timing::{Spread, median},
     },
-    gpu::{FrameRecord, Gpu},
-    render::{Stage, View},
+    gpu::FrameRecord,
+    render::View,
     scene::settings::{Choice, RenderPath, Settings},
 };
 
@@ -32,6 +32,8 @@ pub struct Arguments {
     /// Save the last frame as .png or .exr
     #[arg(short, long, value_name = "LAST_FRAME")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    root: RootFlag,
     #[command(flatten)]
     flags: SettingFlags,
 }
@@ -61,11 +63,8 @@ struct Memory {
 
 pub fn run(arguments: Arguments, started: Instant) -> Result<()> {
     let file = arguments.output.map(|path| PictureFile::new(&path, &arguments.flags.over(Settings::default())));
-    let (opened, gpu) = rayon::join(|| open(&arguments.scene, &arguments.flags), Gpu::headless);
-    let ((scene, settings), gpu) = (opened?, gpu?);
-    let settings = &Settings { time: settings.time.or(Some(0.0)), ..runnable(&gpu, &settings) };
-
-    let mut stage = Stage::open(&gpu, scene, settings)?;
+    let (gpu, mut stage, settings) = stage(&arguments.scene, &arguments.root, &arguments.flags, Some(0.0))?;
+    let settings = &runnable(&gpu, &settings);
     let mut contest =
         Contest::new(&gpu, vec![Contender::named_after_its_path(settings.clone())], None, arguments.frames)?;
     contest.step(&gpu, &mut stage)?;

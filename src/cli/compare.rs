@@ -4,9 +4,9 @@ use anyhow::{Result, ensure};
 use image::{ColorType, ImageFormat};
 
 use super::{
-    SettingFlags, open,
+    RootFlag, SettingFlags,
     output::{UniqueNames, encode, write_whole},
-    print, progress_bar, runnable, table,
+    print, progress_bar, runnable, stage, table,
 };
 use crate::{
     analysis::{
@@ -17,7 +17,6 @@ use crate::{
         timing::FEWEST_FRAMES,
     },
     gpu::Gpu,
-    render::Stage,
     scene::settings::{Choice, Settings, parse},
 };
 
@@ -44,6 +43,8 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    root: RootFlag,
+    #[command(flatten)]
     flags: SettingFlags,
 }
 
@@ -54,11 +55,8 @@ struct Entrant(SettingFlags);
 impl Entrant {
     fn parse(text: &str) -> Result<Self> {
         let flags = SettingFlags::of_pairs(format!("path={text}").split(':'))?;
-        let alone = flags.over(Settings::default());
-        ensure!(
-            alone.in_world_of(&Settings::default()) == alone,
-            "the paths share one camera, size and light; set those with flags"
-        );
+        let is_own = |(key, _): &(String, String)| Settings::OWN_KEYS.contains(&key.trim().replace('-', "_").as_str());
+        ensure!(flags.pairs().iter().all(is_own), "the paths share one camera, size and light; set those with flags");
         Ok(Self(flags))
     }
 
@@ -70,9 +68,7 @@ impl Entrant {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let (opened, gpu) = rayon::join(|| open(&arguments.scene, &arguments.flags), Gpu::headless);
-    let ((scene, settings), gpu) = (opened?, gpu?);
-    let mut stage = Stage::open(&gpu, scene, &settings)?;
+    let (gpu, mut stage, settings) = stage(&arguments.scene, &arguments.root, &arguments.flags, None)?;
     let names = &mut UniqueNames::default();
     let contenders: Vec<_> = arguments.paths.iter().map(|it| it.contender(&gpu, &settings, names)).collect();
 

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{print, printable};
+use super::{RootFlag, print, printable};
 use crate::{
     import,
     scene::{Scene, light::LightKind, pose::Pose},
@@ -16,6 +16,8 @@ pub struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    root: RootFlag,
 }
 
 #[derive(Serialize)]
@@ -27,9 +29,12 @@ struct Report<'a> {
     textures: usize,
     texture_bytes: usize,
     lights: Lights,
-    bounds: [[f32; 3]; 2],
+    bounds: [[f64; 3]; 2],
     cameras: Vec<Camera<'a>>,
     animations: Vec<Animation<'a>>,
+    scenes: &'a [String],
+    variants: &'a [String],
+    extensions: &'a [String],
     fallback: Vec<Fallback<'a>>,
     warnings: &'a [String],
 }
@@ -58,11 +63,11 @@ struct Animation<'a> {
 struct Fallback<'a> {
     material: usize,
     name: &'a str,
-    reason: &'static str,
+    reason: String,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let (scene, _) = import::open(&arguments.scene)?;
+    let (scene, _) = import::open_with(&arguments.scene, &arguments.root.access(), &|settings| settings)?;
     let report = Report::new(&scene);
     print(&if arguments.json { serde_json::to_string_pretty(&report)? } else { report.text() })
 }
@@ -79,18 +84,13 @@ impl<'a> Report<'a> {
             triangles: scene.triangle_count(),
             materials: scene.materials.len(),
             textures: scene.images.len(),
-            texture_bytes: scene
-                .images
-                .iter()
-                .flat_map(|image| &image.levels)
-                .map(|level| size_of_val(&level.texels[..]))
-                .sum(),
+            texture_bytes: scene.images.iter().map(|image| image.bytes()).sum(),
             lights: Lights {
                 directional: lights(|kind| kind == LightKind::Directional),
                 point: lights(|kind| kind == LightKind::Point),
                 spot: lights(|kind| matches!(kind, LightKind::Spot { .. })),
             },
-            bounds: [bounds.min.into(), bounds.max.into()],
+            bounds: [bounds.min, bounds.max].map(|corner| (scene.origin + corner.as_dvec3()).into()),
             cameras: scene.cameras.iter().map(|camera| Camera { index: camera.index, name: &camera.name }).collect(),
             animations: scene
                 .animations
@@ -100,6 +100,9 @@ impl<'a> Report<'a> {
             fallback: materials
                 .filter_map(|(material, it)| Some(Fallback { material, name: &it.name, reason: it.fallback_reason()? }))
                 .collect(),
+            scenes: &scene.file_scenes,
+            variants: &scene.variants,
+            extensions: &scene.extensions,
             warnings: &scene.warnings,
         }
     }
@@ -113,7 +116,7 @@ impl<'a> Report<'a> {
             ("materials", self.materials.to_string()),
             ("textures", format!("{} ({:.1} MB with mipmaps)", self.textures, self.texture_bytes as f64 / 1e6)),
             ("lights", format!("{directional} directional, {point} point, {spot} spot")),
-            ("bounds", format!("{:?} to {:?}", self.bounds[0], self.bounds[1])),
+            ("bounds", self.bounds.map(|[x, y, z]| format!("{x:.4},{y:.4},{z:.4}")).join(" to ")),
         ];
         rows.extend(self.cameras.iter().map(|it| ("camera", format!("{} {:?}", it.index, it.name))));
         rows.extend(self.animations.iter().map(|it| ("animation", format!("{:?}, {} s", it.name, it.seconds))));
@@ -122,6 +125,10 @@ impl<'a> Report<'a> {
                 .iter()
                 .map(|it| ("fallback", format!("material {} {:?}: {}", it.material, it.name, it.reason))),
         );
+        let scenes = self.scenes.iter().enumerate().filter(|_| self.scenes.len() > 1);
+        rows.extend(scenes.map(|(index, name)| ("scene", format!("{index} {name:?}"))));
+        rows.extend(self.variants.iter().enumerate().map(|(index, name)| ("variant", format!("{index} {name:?}"))));
+        rows.extend(self.extensions.iter().map(|name| ("extension", printable(name))));
         rows.extend(self.warnings.iter().map(|warning| ("warning", printable(warning))));
         rows.iter().map(|(label, value)| format!("{label:11}{value}")).collect::<Vec<_>>().join("\n")
     }

@@ -17,9 +17,10 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::{
     gpu::Gpu,
     import,
+    render::Stage,
     scene::{Scene, settings::Settings},
 };
-use flags::SettingFlags;
+use flags::{RootFlag, SettingFlags};
 use terminal::{print, printable, progress_bar, table, tell};
 
 /// A deferred-shading glTF renderer that shows what each rendering path costs.
@@ -65,11 +66,23 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// Opens a scene, says what of it is not drawn, and lays the flags over the scene's own settings.
-fn open(path: &Path, flags: &SettingFlags) -> Result<(Scene, Settings)> {
-    let (scene, settings) = import::open(path)?;
+/// Opens a scene, and lays the flags over its own settings.
+fn open(path: &Path, root: &RootFlag, flags: &SettingFlags) -> Result<(Scene, Settings)> {
+    import::open_with(path, &root.access(), &|own| flags.over(own))
+}
+
+/// Opens a scene while the adapter is being found, and uploads it.
+fn stage(path: &Path, root: &RootFlag, flags: &SettingFlags, time: Option<f32>) -> Result<(Gpu, Stage, Settings)> {
+    let (opened, gpu) = rayon::join(|| open(path, root, flags), Gpu::headless);
+    let ((scene, settings), gpu) = (opened?, gpu?);
+    let settings = Settings { time: settings.time.or(time), ..settings };
+    let stage = Stage::open(&gpu, scene, &settings)?;
+    warn(path, &stage.scene);
+    Ok((gpu, stage, settings))
+}
+
+fn warn(path: &Path, scene: &Scene) {
     scene.warnings.iter().for_each(|warning| tell(&format!("{}: {warning}", path.display())));
-    Ok((scene, flags.over(settings)))
 }
 
 /// Ends the process with status 2.

@@ -4,9 +4,9 @@ use anyhow::{Result, ensure};
 use image::ImageFormat;
 
 use super::{
-    SettingFlags, open,
+    RootFlag, SettingFlags, open,
     output::{PictureFile, UniqueNames},
-    runnable, tell, wrong_usage,
+    runnable, tell, warn, wrong_usage,
 };
 use crate::{analysis::headless::Headless, gpu::Gpu, scene::settings::Settings};
 
@@ -19,6 +19,8 @@ pub struct Arguments {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
+    root: RootFlag,
+    #[command(flatten)]
     flags: SettingFlags,
 }
 
@@ -27,8 +29,9 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let files: Vec<_> = destinations(&arguments).iter().map(|path| PictureFile::new(path, &settings)).collect();
     let gpu = Gpu::headless()?;
     let render = |path: &Path, file: &PictureFile| {
-        let (scene, settings) = open(path, &arguments.flags)?;
+        let (scene, settings) = open(path, &arguments.root, &arguments.flags)?;
         let mut headless = Headless::open(&gpu, scene, &settings)?;
+        warn(path, &headless.stage.scene);
         headless.draw(&runnable(&gpu, &settings))?;
         file.save(&gpu, &headless.target, &settings)
     };

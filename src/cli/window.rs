@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{SettingFlags, open};
+use super::SettingFlags;
 use crate::{app, import::DEMO};
 
 #[derive(clap::Args)]
@@ -15,5 +15,5 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { scenes, flags }: Arguments) -> Result<()> {
-    app::run(app::Library { paths: scenes, open: Box::new(move |path| open(path, &flags)) })
+    app::run(app::Library { paths: scenes, adjust: Box::new(move |own| flags.over(own)) })
 }

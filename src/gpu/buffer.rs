@@ -26,12 +26,16 @@ impl Gpu {
     }
 
     pub fn uniform<T: NoUninit>(&self, value: &T) -> wgpu::Buffer {
-        let buffer = self.unchecked_buffer(std::any::type_name::<T>(), BufferUsages::UNIFORM, size_of::<T>() as u64);
-        self.queue.write_buffer(&buffer, 0, bytemuck::bytes_of(value));
+        self.uniform_bytes(std::any::type_name::<T>(), bytemuck::bytes_of(value))
+    }
+
+    pub fn uniform_bytes(&self, label: &str, bytes: &[u8]) -> wgpu::Buffer {
+        let buffer = self.unchecked_buffer(label, BufferUsages::UNIFORM, bytes.len() as u64);
+        self.queue.write_buffer(&buffer, 0, bytes);
         buffer
     }
 
-    fn largest_buffer(&self, usage: BufferUsages) -> u64 {
+    pub fn largest_buffer(&self, usage: BufferUsages) -> u64 {
         let limits = self.device.limits();
         let bindable =
             if usage.contains(BufferUsages::STORAGE) { limits.max_storage_buffer_binding_size } else { u64::MAX };

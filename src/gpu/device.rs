@@ -7,6 +7,10 @@ use super::{pipeline::Pipelines, shader::Shaders, timestamps::TimestampPool};
 pub const NO_ADAPTER: &str = "no graphics adapter was found: latelight needs a Vulkan, Metal or Direct3D 12 driver \
                               (on Debian and Ubuntu, install mesa-vulkan-drivers)";
 
+const WELCOME_FEATURES: wgpu::Features = wgpu::Features::TIMESTAMP_QUERY
+    .union(wgpu::Features::TEXTURE_COMPRESSION_BC)
+    .union(wgpu::Features::TEXTURE_COMPRESSION_ASTC);
+
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
@@ -14,6 +18,8 @@ pub struct Gpu {
     pub(super) shaders: Shaders,
     pub(super) pipelines: Pipelines,
     pub(super) timestamps: TimestampPool,
+    /// Trilinear, and clamped to the edges.
+    pub sampler: wgpu::Sampler,
     /// The first error that the device reported. Later ones follow from it.
     fault: Arc<OnceLock<String>>,
 }
@@ -46,7 +52,7 @@ impl Gpu {
         let adapter = pollster::block_on(instance.request_adapter(&options)).ok().context(NO_ADAPTER)?;
         let offered = adapter.limits();
         let mut descriptor = wgpu::DeviceDescriptor {
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features() & WELCOME_FEATURES,
             // Sizes follow the adapter. Counts stay at wgpu's defaults, so that what runs here runs anywhere.
             required_limits: wgpu::Limits {
                 max_texture_dimension_2d: offered.max_texture_dimension_2d,
@@ -72,7 +78,13 @@ impl Gpu {
             on_loss.get_or_init(|| format!("the graphics device was lost: {message}"));
         });
         let (shaders, pipelines, timestamps) = Default::default();
-        Ok(Self { adapter, device, queue, shaders, pipelines, timestamps, fault })
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..Default::default()
+        });
+        Ok(Self { adapter, device, queue, sampler, shaders, pipelines, timestamps, fault })
     }
 
     pub fn name(&self) -> String {

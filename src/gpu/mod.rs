@@ -2,6 +2,7 @@
 
 mod buffer;
 mod capture;
+mod compose;
 mod device;
 mod pipeline;
 mod record;
@@ -13,8 +14,9 @@ mod timestamps;
 
 pub use buffer::GrowingBuffer;
 pub use capture::Step;
+pub use compose::Switches;
 pub use device::{Gpu, NO_ADAPTER};
-pub use pipeline::{Pipeline, Program, Switches, VertexStream};
+pub use pipeline::{Pipeline, Program, VertexStream};
 pub use record::{FrameRecord, PassRecord};
 pub use recorder::{Attachments, DepthUse, Recorder, Submission};
 pub use render_pass::RenderPass;

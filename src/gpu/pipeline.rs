@@ -5,10 +5,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use super::Gpu;
-
-/// Values for a shader's `override` constants.
-pub type Switches = Vec<(&'static str, u32)>;
+use super::{Gpu, Switches};
 
 /// What a draw runs, apart from the formats of the pass that it is in.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -79,11 +76,11 @@ impl Gpu {
     pub(super) fn compute_pipeline(&self, shader: &'static str, entry: &'static str) -> wgpu::ComputePipeline {
         let mut pipelines = self.pipelines.compute.lock().expect("no panic under the lock");
         let compile = || {
-            let shader = self.shader(shader);
+            let shader = self.shader(shader, &Vec::new());
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(entry),
                 layout: Some(&shader.layout),
-                module: &shader.module,
+                module: shader.module(),
                 entry_point: Some(entry),
                 compilation_options: Default::default(),
                 cache: None,
@@ -93,8 +90,8 @@ impl Gpu {
     }
 
     fn compile(&self, program: &Program, formats: &Formats) -> wgpu::RenderPipeline {
-        let shader = self.shader(program.shader);
-        let constants: Vec<_> = program.switches.iter().map(|&(name, value)| (name, f64::from(value))).collect();
+        let shader = self.shader(program.shader, &program.switches);
+        let constants = shader.constants(&program.switches);
         let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let buffers = program.streams.iter().map(|VertexStream { stride, step, attributes }| {
             Some(wgpu::VertexBufferLayout { array_stride: *stride, step_mode: *step, attributes })
@@ -108,7 +105,7 @@ impl Gpu {
             label: Some(program.shader),
             layout: Some(&shader.layout),
             vertex: wgpu::VertexState {
-                module: &shader.module,
+                module: shader.module(),
                 entry_point: Some(program.vertex),
                 compilation_options: compilation_options.clone(),
                 buffers: &buffers.collect::<Vec<_>>(),
@@ -123,7 +120,7 @@ impl Gpu {
             }),
             multisample: Default::default(),
             fragment: program.fragment.map(|entry| wgpu::FragmentState {
-                module: &shader.module,
+                module: shader.module(),
                 entry_point: Some(entry),
                 compilation_options,
                 targets: &targets,

@@ -131,20 +131,19 @@ impl<'gpu> Recorder<'gpu> {
         pass
     }
 
-    /// A compute pass with one dispatch.
+    /// A compute pass. Each job is its bind groups and its workgroups.
     pub fn dispatch(
         &mut self,
         name: &'static str,
         (shader, entry): (&'static str, &'static str),
-        groups: &[&wgpu::BindGroup],
-        [x, y, z]: [u32; 3],
+        jobs: &[([&wgpu::BindGroup; 2], [u32; 3])],
     ) -> &mut PassRecord {
         let pipeline = self.gpu.compute_pipeline(shader, entry);
         let runs = admit(self.capture.as_mut(), || Step { pass: name, ..Default::default() });
         let mut pass = self.begin_compute_pass(name);
         pass.set_pipeline(&pipeline);
-        (0..).zip(groups).for_each(|(index, &group)| pass.set_bind_group(index, group, &[]));
-        if runs {
+        for &(groups, [x, y, z]) in jobs.iter().filter(|_| runs) {
+            (0..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
             pass.dispatch_workgroups(x, y, z);
         }
         drop(pass);

@@ -58,7 +58,9 @@ impl RenderPass<'_> {
     }
 
     pub fn draw_indexed(&mut self, pipeline: &Arc<Pipeline>, indices: Range<u32>, instances: Range<u32>) {
-        if self.begin_draw(pipeline, indices.len() as u64 / 3 * instances.len() as u64, instances.clone()) {
+        let is_surface = pipeline.program.primitive.topology == wgpu::PrimitiveTopology::TriangleList;
+        let triangles = if is_surface { indices.len() as u64 / 3 * instances.len() as u64 } else { 0 };
+        if self.begin_draw(pipeline, triangles, instances.clone()) {
             self.raw.draw_indexed(indices, 0, instances);
         }
     }

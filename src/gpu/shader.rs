@@ -2,20 +2,26 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex},
+    sync::{Arc, LazyLock, Mutex},
 };
 
-use include_dir::{Dir, include_dir};
 use wgpu::{BindingResource, BindingType, ShaderStages, TextureSampleType, TextureViewDimension, naga};
 
-use super::{Gpu, Texture};
+use super::{
+    Gpu, Texture,
+    compose::{Switches, compose, parse, value_of},
+};
 
-static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
-
-pub(super) type Shaders = Mutex<HashMap<&'static str, Arc<Shader>>>;
+#[derive(Default)]
+pub(super) struct Shaders {
+    by_source: Mutex<HashMap<String, Arc<Shader>>>,
+    /// With no switch set. No binding depends on one.
+    by_name: Mutex<HashMap<&'static str, Arc<Shader>>>,
+}
 
 pub(super) struct Shader {
-    pub module: wgpu::ShaderModule,
+    module: LazyLock<wgpu::ShaderModule, Box<dyn FnOnce() -> wgpu::ShaderModule + Send>>,
+    overrides: Vec<String>,
     pub layout: wgpu::PipelineLayout,
     groups: Vec<Option<wgpu::BindGroupLayout>>,
     places: HashMap<String, naga::ResourceBinding>,
@@ -45,14 +51,16 @@ impl Binding for Texture {
 }
 
 impl Gpu {
-    pub(super) fn shader(&self, name: &'static str) -> Arc<Shader> {
-        let mut shaders = self.shaders.lock().expect("no panic under the lock");
-        shaders.entry(name).or_insert_with(|| Arc::new(Shader::new(&self.device, name))).clone()
+    pub(super) fn shader(&self, name: &'static str, switches: &Switches) -> Arc<Shader> {
+        let mut shaders = self.shaders.by_source.lock().expect("no panic under the lock");
+        let new = |source: &String| Arc::new(Shader::new(&self.device, name, parse(source)));
+        shaders.entry(compose(name, switches)).or_insert_with_key(new).clone()
     }
 
     /// Fills the group that holds these variables of `shader`. It also fits other shaders that import them.
     pub fn bind(&self, shader: &'static str, variables: &[(&str, &dyn Binding)]) -> wgpu::BindGroup {
-        let shader = self.shader(shader);
+        let mut shaders = self.shaders.by_name.lock().expect("no panic under the lock");
+        let shader = shaders.entry(shader).or_insert_with(|| self.shader(shader, &Vec::new()));
         let entries: Vec<_> = variables
             .iter()
             .map(|(name, value)| wgpu::BindGroupEntry {
@@ -67,8 +75,15 @@ impl Gpu {
 }
 
 impl Shader {
-    fn new(device: &wgpu::Device, name: &str) -> Self {
-        let module = parse(name);
+    pub fn module(&self) -> &wgpu::ShaderModule {
+        &self.module
+    }
+
+    pub fn constants(&self, switches: &Switches) -> Vec<(&str, f64)> {
+        self.overrides.iter().map(|name| (name.as_str(), value_of(switches, name).into())).collect()
+    }
+
+    fn new(device: &wgpu::Device, name: &'static str, module: naga::Module) -> Self {
         let variables =
             || module.global_variables.iter().filter_map(|(_, variable)| Some((variable.binding?, variable)));
         let group_count = variables().map(|(place, _)| place.group + 1).max().unwrap_or(0);
@@ -88,9 +103,13 @@ impl Shader {
             immediate_size: 0,
         });
         let places = variables().filter_map(|(place, variable)| Some((variable.name.clone()?, place))).collect();
-        let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module));
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source });
-        Self { module, layout, groups, places }
+        let overrides = module.overrides.iter().filter_map(|(_, constant)| constant.name.clone()).collect();
+        let device = device.clone();
+        let create = move || {
+            let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module));
+            device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source })
+        };
+        Self { module: LazyLock::new(Box::new(create)), overrides, layout, groups, places }
     }
 }
 
@@ -108,16 +127,17 @@ fn layout_entry(
             buffer(wgpu::BufferBindingType::Storage { read_only: !access.contains(naga::StorageAccess::STORE) })
         }
         (_, naga::TypeInner::Sampler { .. }) => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-        (_, &naga::TypeInner::Image { dim, class, .. }) => BindingType::Texture {
+        (_, &naga::TypeInner::Image { dim, class, arrayed }) => BindingType::Texture {
             sample_type: if class.is_depth() {
                 TextureSampleType::Depth
             } else {
                 TextureSampleType::Float { filterable }
             },
-            view_dimension: if dim == naga::ImageDimension::Cube {
-                TextureViewDimension::Cube
-            } else {
-                TextureViewDimension::D2
+            view_dimension: match (dim == naga::ImageDimension::Cube, arrayed) {
+                (true, true) => TextureViewDimension::CubeArray,
+                (true, false) => TextureViewDimension::Cube,
+                (false, true) => TextureViewDimension::D2Array,
+                (false, false) => TextureViewDimension::D2,
             },
             multisampled: false,
         },
@@ -128,38 +148,6 @@ fn layout_entry(
         _ => ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE,
     };
     wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
-}
-
-pub(super) fn parse(name: &str) -> naga::Module {
-    let mut source = String::new();
-    append_with_imports(name, &mut Vec::new(), &mut source);
-    let source = with_fields_spliced(&source);
-    naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&source)))
-}
-
-/// A line `#import lib/brdf` brings that file in, once. WGSL does not care about the order.
-fn append_with_imports<'a>(name: &'a str, seen: &mut Vec<&'a str>, source: &mut String) {
-    if seen.contains(&name) {
-        return;
-    }
-    seen.push(name);
-    let file = SOURCES.get_file(format!("{name}.wgsl")).and_then(|file| file.contents_utf8());
-    for line in file.unwrap_or_else(|| panic!("there is no shader {name}")).lines() {
-        match line.strip_prefix("#import ") {
-            Some(import) => append_with_imports(import.trim(), seen, source),
-            None => source.extend([line, "\n"]),
-        }
-    }
-}
-
-/// A line `#fields Fragment` stands for that struct's fields, because a vertex shader's result cannot nest.
-fn with_fields_spliced(source: &str) -> String {
-    let fields = |name: &str| source.split_once(&format!("struct {name} {{"))?.1.split('}').next();
-    let splice = |line| match str::trim_start(line).strip_prefix("#fields ") {
-        Some(name) => fields(name).unwrap_or_else(|| panic!("there is no struct {name}")),
-        None => line,
-    };
-    source.lines().map(splice).collect::<Vec<_>>().join("\n")
 }
 
 /// Asserts that a Rust struct and a WGSL struct have the same size, and the same fields at the same offsets.
@@ -176,7 +164,7 @@ pub(crate) use assert_layout;
 #[cfg(test)]
 impl Gpu {
     pub(crate) fn struct_layout(shader: &str, name: &str) -> (Vec<(String, usize)>, usize) {
-        let module = parse(shader);
+        let module = parse(&compose(shader, &Vec::new()));
         let (_, found) = module.types.iter().find(|(_, it)| it.name.as_deref() == Some(name)).unwrap();
         let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is not a struct") };
         (members.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize)).collect(), *span as usize)

@@ -4,33 +4,54 @@ use wgpu::{TextureFormat, TextureUsages, TextureViewDimension};
 
 use super::Gpu;
 
+const TARGET_USAGE: TextureUsages = TextureUsages::RENDER_ATTACHMENT.union(TextureUsages::COPY_SRC);
+
 /// A texture, and a view of all or part of it. Clones share both.
 #[derive(Clone)]
 pub struct Texture {
     pub view: wgpu::TextureView,
+    /// The mipmap levels that the view shows.
+    levels: std::ops::Range<u32>,
 }
 
 impl Texture {
     /// Something to draw into, sample and read back.
     pub fn target(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat) -> Self {
-        Self::new(gpu, label, extent(size, 1), 1, format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC)
+        Self::mipmapped_target(gpu, label, size, 1, format)
+    }
+
+    pub fn mipmapped_target(gpu: &Gpu, label: &str, size: UVec2, levels: u32, format: TextureFormat) -> Self {
+        Self::new(gpu, label, extent(size, 1), levels, format, TARGET_USAGE)
     }
 
     pub fn cube_target(gpu: &Gpu, label: &str, side: u32, levels: u32, format: TextureFormat) -> Self {
-        Self::new(gpu, label, extent(UVec2::splat(side), 6), levels, format, TextureUsages::RENDER_ATTACHMENT)
+        Self::array_target(gpu, label, UVec2::splat(side), 6, levels, format).seen_as(TextureViewDimension::Cube)
+    }
+
+    pub fn array_target(gpu: &Gpu, label: &str, size: UVec2, layers: u32, levels: u32, format: TextureFormat) -> Self {
+        Self::new(gpu, label, extent(size, layers), levels, format, TARGET_USAGE).seen_as(TextureViewDimension::D2Array)
     }
 
     /// `levels` holds the texels of each mipmap level, starting with the one of this `size`.
     pub fn from_levels(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat, levels: &[&[u8]]) -> Self {
         let texture = Self::new(gpu, label, extent(size, 1), levels.len() as u32, format, TextureUsages::COPY_DST);
         for (mip_level, texels) in (0u32..).zip(levels) {
-            let size = (size >> mip_level).max(UVec2::ONE);
-            let bytes_per_row = Some(size.x * texture.texel_bytes());
+            let size = extent((size >> mip_level).max(UVec2::ONE), 1).physical_size(format);
+            let bytes_per_row = Some(size.width / format.block_dimensions().0 * texture.texel_bytes());
             let place = wgpu::TexelCopyTextureInfo { mip_level, ..texture.view.texture().as_image_copy() };
             let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
-            gpu.queue.write_texture(place, texels, layout, extent(size, 1));
+            gpu.queue.write_texture(place, texels, layout, size);
         }
         texture
+    }
+
+    pub fn seen_as(&self, dimension: TextureViewDimension) -> Self {
+        let descriptor = wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() };
+        Self { view: self.view.texture().create_view(&descriptor), levels: 0..self.view.texture().mip_level_count() }
+    }
+
+    pub fn whole(texture: &wgpu::Texture) -> Self {
+        Self { view: texture.create_view(&Default::default()), levels: 0..texture.mip_level_count() }
     }
 
     fn new(
@@ -51,13 +72,12 @@ impl Texture {
             usage: usage | TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
         });
-        let dimension = (size.depth_or_array_layers == 6).then_some(TextureViewDimension::Cube);
-        Self { view: texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() }) }
+        Self::whole(&texture)
     }
 
-    /// One face of one level of a cube map, to draw into.
-    pub fn face(&self, face: u32, level: u32) -> Self {
-        self.part(TextureViewDimension::D2, face, level)
+    /// One level of one layer or face.
+    pub fn slice(&self, layer: u32, level: u32) -> Self {
+        self.part(TextureViewDimension::D2, layer, level)
     }
 
     /// One level of a cube map, to sample.
@@ -73,11 +93,11 @@ impl Texture {
             mip_level_count: Some(1),
             ..Default::default()
         };
-        Self { view: self.view.texture().create_view(&descriptor) }
+        Self { view: self.view.texture().create_view(&descriptor), levels: base_mip_level..base_mip_level + 1 }
     }
 
     pub fn size(&self) -> UVec2 {
-        UVec2::new(self.view.texture().width(), self.view.texture().height())
+        (UVec2::new(self.view.texture().width(), self.view.texture().height()) >> self.levels.start).max(UVec2::ONE)
     }
 
     pub fn format(&self) -> TextureFormat {
@@ -85,7 +105,7 @@ impl Texture {
     }
 
     pub fn level_count(&self) -> u32 {
-        self.view.texture().mip_level_count()
+        self.levels.len() as u32
     }
 
     fn texel_bytes(&self) -> u32 {
@@ -93,9 +113,8 @@ impl Texture {
     }
 
     pub fn bytes(&self) -> u64 {
-        let texels = |level: u32| (self.size() >> level).max(UVec2::ONE).as_u64vec2().element_product();
-        let layers = self.view.texture().depth_or_array_layers();
-        (0..self.level_count()).map(texels).sum::<u64>() * u64::from(layers * self.texel_bytes())
+        let size = |level| self.view.texture().size().mip_level_size(level, wgpu::TextureDimension::D2);
+        self.levels.clone().map(|level| self.format().theoretical_memory_footprint(size(level))).sum()
     }
 
     /// Waits for the device and returns the texels, row by row from the top. `T` is one texel.

@@ -6,7 +6,7 @@ use glam::{UVec2, Vec4};
 
 use crate::scene::{
     color::{linear_from_srgb, srgb_from_linear},
-    material::{Encoding, Image, ImageLevel},
+    texture::{Encoding, Image, ImageLevel, Texels},
 };
 
 pub fn build(largest: ImageLevel, encoding: Encoding) -> Image {
@@ -15,7 +15,28 @@ pub fn build(largest: ImageLevel, encoding: Encoding) -> Image {
         Encoding::Linear => &*LINEAR,
     };
     let smaller = |level: &ImageLevel| (level.size != UVec2::ONE).then(|| halve(level, transfer));
-    Image { encoding, levels: std::iter::successors(Some(largest), smaller).collect() }
+    Image {
+        name: String::new(),
+        encoding,
+        texels: Texels::Plain(std::iter::successors(Some(largest), smaller).collect()),
+    }
+}
+
+/// Scales each level's alpha so that as much of it passes `cutoff` as of the largest (Castaño 2010).
+/// Averaging alone makes thin leaves vanish at a distance.
+pub fn keep_coverage(levels: &mut [ImageLevel], cutoff: u8) {
+    let Some((largest, smaller)) = levels.split_first_mut() else { return };
+    let coverage =
+        largest.texels.iter().filter(|texel| texel[3] >= cutoff).count() as f64 / largest.texels.len() as f64;
+    for level in smaller.iter_mut().filter(|_| coverage > 0.0 && coverage < 1.0) {
+        let mut alphas: Vec<_> = level.texels.iter().map(|texel| texel[3]).collect();
+        let failing = (((1.0 - coverage) * alphas.len() as f64) as usize).min(alphas.len() - 1);
+        let (below, &mut faintest_passing, _) = alphas.select_nth_unstable(failing);
+        let edge =
+            (f32::from(faintest_passing) + f32::from(below.iter().copied().max().unwrap_or(faintest_passing))) / 2.0;
+        let scale = f32::from(cutoff) / edge.max(1.0);
+        level.texels.iter_mut().for_each(|texel| texel[3] = (f32::from(texel[3]) * scale).round() as u8);
+    }
 }
 
 fn halve(source: &ImageLevel, transfer: &Transfer) -> ImageLevel {
@@ -88,7 +109,8 @@ mod tests {
     fn smallest(width: u32, values: &[u8], encoding: Encoding) -> [u8; 4] {
         let size = UVec2::new(width, values.len() as u32 / width);
         let image = build(ImageLevel { size, texels: values.iter().map(|&value| [value; 4]).collect() }, encoding);
-        image.levels.last().unwrap().texels[0]
+        let Texels::Plain(levels) = image.texels else { unreachable!() };
+        levels.last().unwrap().texels[0]
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Files and built-in content into a checked [`Scene`] or [`Panorama`].
 
+pub mod basis;
+mod budget;
 mod builtin;
 mod gltf;
 mod image;
@@ -7,26 +9,52 @@ pub mod mipmaps;
 mod panorama;
 mod tangents;
 
-use std::path::Path;
+use std::{
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::scene::{
     Scene,
     panorama::Panorama,
+    pose::Pose,
     settings::{Environment, Settings},
 };
 
 /// The name that stands for the built-in scene wherever a file is expected.
 pub const DEMO: &str = "demo";
+/// A scene this many of its own radii from zero gets an origin of its own.
+const FAR_OFF: f32 = 16.0;
 
-/// Opens a scene, and returns it with the settings that it asks for.
+/// How far a file is trusted.
+#[derive(Clone)]
+pub enum Access {
+    /// Its URIs stay below this folder, or with none below its own. Any fault is an error.
+    Unattended(Option<PathBuf>),
+    /// Its URIs may climb out with `../`, and a texture that cannot be read becomes a placeholder.
+    Attended,
+}
+
+/// Opens a scene as the headless commands do, and returns it with the settings that it asks for.
 pub fn open(path: &Path) -> Result<(Scene, Settings)> {
+    open_with(path, &Access::Unattended(None), &|settings| settings)
+}
+
+/// `adjust` has the last word on the settings, some of which choose what is read.
+pub fn open_with(path: &Path, access: &Access, adjust: &dyn Fn(Settings) -> Settings) -> Result<(Scene, Settings)> {
     if path == Path::new(DEMO) {
-        return Ok(builtin::demo());
+        let (scene, settings) = builtin::demo();
+        return Ok((scene, adjust(settings)));
     }
-    let scene = gltf::import(path).with_context(|| format!("cannot open {}", path.display()))?;
-    Ok((scene, Settings::default()))
+    let settings = adjust(Settings::default());
+    let mut scene = gltf::import(path, access, &settings).with_context(|| format!("cannot open {}", path.display()))?;
+    let bounds = Pose::at_rest(&scene).bounds();
+    if bounds.centre().length() > FAR_OFF * bounds.radius() {
+        scene.origin = bounds.centre().into();
+    }
+    Ok((scene, settings))
 }
 
 pub fn environment(environment: &Environment) -> Result<Option<Panorama>> {
@@ -40,8 +68,11 @@ pub fn environment(environment: &Environment) -> Result<Option<Panorama>> {
     })
 }
 
-/// Reads a regular file. A pipe or a device might never end.
+/// Reads a regular file, up to its stated length. A pipe or a device might never end.
 fn read_file(path: &Path) -> Result<Vec<u8>> {
-    ensure!(std::fs::metadata(path)?.is_file(), "it is not a file");
-    Ok(std::fs::read(path)?)
+    let (metadata, mut bytes) = (std::fs::metadata(path)?, Vec::new());
+    ensure!(metadata.is_file(), "it is not a file");
+    bytes.try_reserve_exact(metadata.len() as usize)?;
+    std::fs::File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

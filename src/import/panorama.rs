@@ -10,7 +10,9 @@ use crate::scene::panorama::Panorama;
 const BRIGHTEST: f32 = 1e12;
 
 pub fn import(path: &Path) -> Result<Panorama> {
-    let image = super::image::decode(&super::read_file(path)?)?;
+    let (bytes, budget) = (super::read_file(path)?, super::budget::Budget::default());
+    budget.earn(bytes.len() as u64);
+    let image = super::image::decode(&bytes, &budget)?;
     ensure!(
         matches!(image.color(), ColorType::Rgb32F | ColorType::Rgba32F),
         "it is not a high-dynamic-range image; use an .hdr or .exr panorama"

@@ -21,8 +21,8 @@ pub fn generate(geometry: &mut Geometry, uv_set: usize) -> Result<()> {
             sources.len() as u32 - 1
         });
     }
-    geometry.gather_vertices(&sources);
-    geometry.tangents = tangents;
+    let indices = std::mem::take(&mut geometry.indices);
+    *geometry = Geometry { tangents, ..geometry.gathered(&sources, indices) };
     Ok(())
 }
 

@@ -1,13 +1,16 @@
 //! A scene on the GPU, at one moment. Any number of views can be drawn of it.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::atomic::{AtomicU64, Ordering},
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use glam::Vec3;
 
 use super::{
     exposure,
-    geometry::{GeometryBuffers, Materials},
+    geometry::{Deformer, GeometryBuffers, Materials, images},
     lights::{EnvironmentMaps, Lights, Ranking, reflectance_table},
 };
 use crate::{
@@ -16,8 +19,8 @@ use crate::{
         Scene,
         bounds::Bounds,
         camera::Camera,
-        light::{Light, PlacedLight},
-        pose::Pose,
+        light::PlacedLight,
+        pose::{Cue, Pose},
         scatter::Scatter,
         settings::Settings,
     },
@@ -25,7 +28,7 @@ use crate::{
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Moment {
-    /// Seconds into the first animation. `None` keeps the nodes' own transforms.
+    /// Seconds into the animation. `None` keeps the nodes' own transforms.
     pub animation: Option<f32>,
     /// Seconds for the scattered lights, which do not start over when the animation does.
     pub clock: f32,
@@ -44,30 +47,35 @@ pub struct Stage {
     /// Around the scene at rest, so that nothing placed by it moves with the animation.
     pub bounds: Bounds,
     pub(super) geometries: Vec<GeometryBuffers>,
+    pub(super) deformer: Deformer,
+    /// No other pose of any stage has it.
+    pub(super) pose_number: u64,
     pub(super) materials: Materials,
     pub(super) lights: Lights,
     pub(super) environment: EnvironmentMaps,
     pub(super) reflectance_table: Texture,
     /// What the lights were last placed from.
-    lights_placed_by: Option<(Scatter, Moment, bool)>,
+    lights_placed_by: Option<(Scatter, f32, bool)>,
     metered_exposure: f32,
     revision: u64,
+    is_edited: bool,
 }
 
 impl Stage {
     /// Uploads the scene, poses it at the settings' time, and chooses the automatic exposure.
     pub fn open(gpu: &Gpu, mut scene: Scene, settings: &Settings) -> Result<Self> {
+        scene.split_geometries(|geometry| gpu.largest_buffer(GeometryBuffers::usage(geometry)) as usize);
         let pose = Pose::at_rest(&scene);
-        let images = std::mem::take(&mut scene.images);
+        let textures = images::upload(gpu, std::mem::take(&mut scene.images), &mut scene.warnings)?;
+        let geometries: Vec<_> =
+            scene.geometries.iter().map(|it| GeometryBuffers::upload(gpu, it)).collect::<Result<_>>()?;
         let mut stage = Self {
             bounds: pose.bounds(),
             pose,
-            materials: Materials::upload(gpu, &scene.materials, images)?,
-            geometries: scene
-                .geometries
-                .iter()
-                .map(|geometry| GeometryBuffers::upload(gpu, geometry))
-                .collect::<Result<_>>()?,
+            pose_number: 0,
+            materials: Materials::new(gpu, &scene.materials, textures),
+            deformer: Deformer::new(gpu, &scene, &geometries)?,
+            geometries,
             lights: Lights::new(gpu)?,
             environment: EnvironmentMaps::load(gpu, &settings.environment)?,
             reflectance_table: reflectance_table(gpu),
@@ -75,6 +83,7 @@ impl Stage {
             lights_placed_by: None,
             metered_exposure: 1.0,
             revision: 0,
+            is_edited: false,
         };
         if settings.exposure.is_none() {
             stage.metered_exposure = exposure::meter(gpu, &mut stage, settings)?;
@@ -87,30 +96,46 @@ impl Stage {
     /// Returns how long it took, which each view of this moment is charged.
     pub fn update(&mut self, gpu: &Gpu, settings: &Settings, moment: Moment) -> Result<Duration> {
         let began = Instant::now();
-        self.pose.set_time(&self.scene, moment.animation);
+        self.strike_pose(gpu, self.scene.animation(settings)?.zip(moment.animation));
 
         if self.environment.source != settings.environment {
             self.environment = EnvironmentMaps::load(gpu, &settings.environment)?;
         }
 
         let scatter = self.scatter(settings);
-        let moment_for_lights = Moment {
-            animation: moment.animation.filter(|_| self.pose.moves_lights()),
-            clock: if scatter.count > 0 { moment.clock } else { 0.0 },
-        };
-        let placed_by = Some((scatter, moment_for_lights, settings.scene_lights));
+        let placed_by = Some((scatter, if scatter.count > 0 { moment.clock } else { 0.0 }, settings.scene_lights));
         if self.lights_placed_by != placed_by {
-            let own = self.pose.lights(&self.scene).filter(|_| settings.scene_lights);
+            let own = self.pose.lights().filter(|_| settings.scene_lights);
             self.lights.place(gpu, own.chain(scatter.lights(moment.clock)))?;
             self.lights_placed_by = placed_by;
         }
         Ok(began.elapsed())
     }
 
-    /// Takes effect at the next [`Self::update`].
-    pub fn edit_light(&mut self, light: usize) -> &mut Light {
-        (self.lights_placed_by, self.revision) = (None, self.revision + 1);
-        &mut self.scene.lights[light]
+    fn strike_pose(&mut self, gpu: &Gpu, cue: Cue) {
+        static POSES: AtomicU64 = AtomicU64::new(1);
+        let is_edited = std::mem::take(&mut self.is_edited);
+        if self.pose.cue() == cue && self.pose_number > 0 && !is_edited {
+            return;
+        }
+        let (moved_lights, moved_materials) = (self.pose.moving.lights, self.pose.moving.materials.clone());
+        if is_edited {
+            self.pose.start_over(&self.scene);
+            self.materials.prepare(gpu, &self.scene.materials);
+        }
+        self.pose.go_to(&self.scene, cue);
+        for &material in moved_materials.iter().chain(&self.pose.moving.materials) {
+            self.materials.update(gpu, material, &self.pose.values.materials[material]);
+        }
+        self.lights_placed_by.take_if(|_| moved_lights || self.pose.moving.lights || is_edited);
+        self.deformer.upload(gpu, &self.scene, &self.pose);
+        self.pose_number = POSES.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// For changes to its nodes' values, its materials and its lights. They take effect at the next [`Self::update`].
+    pub fn edit(&mut self) -> &mut Scene {
+        (self.is_edited, self.revision) = (true, self.revision + 1);
+        &mut self.scene
     }
 
     /// Rises with each edit.
@@ -170,7 +195,7 @@ impl Stage {
     }
 
     pub fn bytes(&self) -> u64 {
-        let geometry: u64 = self.geometries.iter().map(GeometryBuffers::bytes).sum();
-        geometry + self.materials.bytes() + self.lights.bytes() + self.environment.bytes()
+        let geometry: u64 = self.geometries.iter().map(|it| it.buffer.size()).sum();
+        geometry + self.deformer.bytes() + self.materials.bytes() + self.lights.bytes() + self.environment.bytes()
     }
 }

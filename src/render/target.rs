@@ -23,6 +23,7 @@ pub struct ViewTarget {
     pub(super) instances: GrowingBuffer,
     pub(super) grids: LightGrids,
     pub(super) object_lights: ObjectLights,
+    pub(super) deformed_for: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -32,6 +33,7 @@ pub struct Textures {
     pub radiance: Texture,
     /// Two running sums that take turns, when lights are in several batches. The last batch writes the first.
     pub sums: Option<[Texture; 2]>,
+    pub backdrop: Option<Texture>,
     pub picture: Texture,
     pub thumbnails: Option<[Texture; 4]>,
 }
@@ -70,6 +72,7 @@ impl ViewTarget {
                 depth: Texture::target(gpu, "depth", size, TextureFormat::Depth32Float),
                 radiance: Texture::target(gpu, "RT3", size, TextureFormat::Rgba16Float),
                 sums: None,
+                backdrop: None,
                 picture: Texture::target(gpu, "picture", size, PICTURE_FORMAT),
                 thumbnails: None,
             },
@@ -77,6 +80,7 @@ impl ViewTarget {
             instances: GrowingBuffer::new("the visible objects", wgpu::BufferUsages::VERTEX),
             grids: LightGrids::default(),
             object_lights: ObjectLights::default(),
+            deformed_for: None,
         })
     }
 
@@ -87,7 +91,7 @@ impl ViewTarget {
         self
     }
 
-    pub(super) fn keep_only_needed(&mut self, gpu: &Gpu, gbuffer: bool, light_batches: usize) {
+    pub(super) fn keep_only_needed(&mut self, gpu: &Gpu, gbuffer: bool, backdrop: bool, light_batches: usize) {
         let size = self.size();
         let target = |label, format| Texture::target(gpu, label, size, format);
         self.gbuffer = gbuffer.then(|| {
@@ -97,6 +101,10 @@ impl ViewTarget {
                 normal_flags: target("RT2", TextureFormat::Rgb10a2Unorm),
             })
         });
+        let blurred = || {
+            Texture::mipmapped_target(gpu, "backdrop", size, size.max_element().ilog2() + 1, TextureFormat::Rgba16Float)
+        };
+        self.textures.backdrop = backdrop.then(|| self.textures.backdrop.take().unwrap_or_else(blurred));
         self.textures.sums = (light_batches > 1).then(|| {
             self.textures
                 .sums
@@ -144,11 +152,11 @@ impl ViewTarget {
     }
 
     pub fn bytes(&self) -> u64 {
-        let Textures { depth, radiance, sums, picture, thumbnails } = &self.textures;
+        let Textures { depth, radiance, sums, backdrop, picture, thumbnails } = &self.textures;
         let gbuffer = self.gbuffer.iter().flat_map(|it| [&it.diffuse_occlusion, &it.specular_gloss, &it.normal_flags]);
         let textures =
             [depth, radiance, picture].into_iter().chain(sums.iter().flatten()).chain(thumbnails.iter().flatten());
-        textures.chain(gbuffer).map(Texture::bytes).sum::<u64>()
+        textures.chain(gbuffer).chain(backdrop).map(Texture::bytes).sum::<u64>()
             + self.instances.bytes()
             + self.grids.bytes()
             + self.object_lights.bytes()

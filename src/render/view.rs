@@ -9,7 +9,7 @@ use super::{
     target::Textures,
 };
 use crate::{
-    gpu::Gpu,
+    gpu::{Gpu, Recorder},
     scene::{
         camera::Camera,
         settings::{RenderPath, Settings},
@@ -39,6 +39,7 @@ pub struct Frame<'a> {
     pub object_lights: Option<wgpu::BindGroup>,
     /// Group 0, of lib/frame.wgsl.
     pub group: wgpu::BindGroup,
+    is_deformed: bool,
 }
 
 impl<'a> Frame<'a> {
@@ -53,14 +54,15 @@ impl<'a> Frame<'a> {
         let (settings, _) = step_down(gpu, settings);
         let culls = settings.path != RenderPath::Reference;
         let projection = Projection::new(camera, target.size());
-        let mut draws = DrawList::new(stage, &projection, culls);
+        let mut draws = DrawList::new(stage, &projection, &settings);
         let ranks_lights = settings.path == RenderPath::Forward && !settings.view.shows_gbuffer();
         let assign = || target.object_lights.assign(gpu, stage, &projection, settings.pixel_lights, &mut draws);
         let object_lights = ranks_lights.then(assign).transpose()?;
         let instances = target.instances.write(gpu, &draws.instances(stage, camera.eye))?;
         let light_batches = if ranks_lights { Vec::new() } else { batch_ranges(&stage.lights, culls) };
         let needs_gbuffer = settings.path == RenderPath::Deferred || settings.view.shows_gbuffer();
-        target.keep_only_needed(gpu, needs_gbuffer, light_batches.len());
+        target.keep_only_needed(gpu, needs_gbuffer, draws.refracts, light_batches.len());
+        let is_deformed = target.deformed_for.replace(stage.pose_number) == Some(stage.pose_number);
 
         let environment = &stage.environment;
         let group = gpu.bind(
@@ -71,8 +73,8 @@ impl<'a> Frame<'a> {
                 ("light_tree", &stage.lights.tree_nodes),
                 ("reflectance_table", &stage.reflectance_table),
                 ("environment", &environment.reflections),
-                ("panorama", &environment.panorama),
-                ("frame_sampler", &environment.sampler),
+                ("backdrop", target.textures.backdrop.as_ref().unwrap_or(&stage.reflectance_table)),
+                ("frame_sampler", &gpu.sampler),
             ],
         );
         let (textures, gbuffer) = (target.textures.clone(), target.gbuffer.clone());
@@ -88,7 +90,15 @@ impl<'a> Frame<'a> {
             light_batches,
             object_lights,
             group,
+            is_deformed,
         })
+    }
+
+    /// Each target does this once for each pose, so that two views of one moment are both charged for it.
+    pub fn deform(&self, recorder: &mut Recorder) {
+        if !self.is_deformed {
+            self.stage.deformer.deform(recorder);
+        }
     }
 
     pub fn has_depth_before_lighting(&self) -> bool {
@@ -115,7 +125,7 @@ struct ViewUniform {
     light_count: u32,
     light_tree_height: u32,
     typical_light_range: f32,
-    _padding: u32,
+    unlit_scale: f32,
 }
 
 impl ViewUniform {
@@ -137,7 +147,7 @@ impl ViewUniform {
             light_count: stage.lights.count(),
             light_tree_height: stage.lights.tree.height(),
             typical_light_range: stage.lights.tree.typical_radius(),
-            _padding: 0,
+            unlit_scale: settings.exposure.map_or(1.0, |exposure| exposure / stage.metered_exposure()),
         }
     }
 }
@@ -164,6 +174,7 @@ fn the_uniform_matches_the_shader() {
             light_count,
             light_tree_height,
             typical_light_range,
+            unlit_scale
         }
     );
 }

@@ -1,8 +1,8 @@
-//! Keyframed node animation, interpolated as the glTF 2.0 specification's appendix C says.
+//! Keyframes, interpolated as the glTF 2.0 specification's appendix C says.
 
 use glam::{Quat, Vec4};
 
-use super::node::Transform;
+use super::animated::Target;
 
 #[derive(Clone, Default)]
 pub struct Animation {
@@ -12,20 +12,13 @@ pub struct Animation {
 
 #[derive(Clone)]
 pub struct Channel {
-    pub node: usize,
-    pub property: Property,
+    /// At least one, and all of a kind.
+    pub targets: Vec<Target>,
     pub interpolation: Interpolation,
     /// Seconds, in order; at least one.
     pub times: Vec<f32>,
-    /// One for each time, or for a cubic spline three: in-tangent, value, out-tangent.
-    pub values: Vec<Vec4>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Property {
-    Translation,
-    Rotation,
-    Scale,
+    /// A value for each time, or for a cubic spline three: in-tangent, value, out-tangent.
+    pub numbers: Vec<f32>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +28,12 @@ pub enum Interpolation {
     CubicSpline,
 }
 
+impl Interpolation {
+    pub fn values_per_key(self) -> usize {
+        if self == Self::CubicSpline { 3 } else { 1 }
+    }
+}
+
 impl Animation {
     pub fn duration(&self) -> f32 {
         self.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max)
@@ -42,73 +41,68 @@ impl Animation {
 }
 
 impl Channel {
-    pub fn apply(&self, time: f32, transform: &mut Transform) {
-        let (mut translation, mut rotation, mut scale) = transform.parts();
-        let value = self.sample(time);
-        match self.property {
-            Property::Translation => translation = value.truncate(),
-            Property::Rotation => rotation = unit_rotation(value),
-            Property::Scale => scale = value.truncate(),
-        }
-        *transform = Transform::new(translation, rotation, scale);
-    }
-
-    fn sample(&self, time: f32) -> Vec4 {
+    /// Replaces `value` with the one at `time`.
+    pub fn sample(&self, time: f32, value: &mut Vec<f32>) {
+        let per_key = self.interpolation.values_per_key();
+        let width = self.numbers.len() / (self.times.len() * per_key);
+        let part = |key: usize, part: usize| &self.numbers[(key * per_key + part) * width..][..width];
         let next = self.times.partition_point(|&key_time| key_time <= time);
         let key = next.saturating_sub(1);
+        value.clear();
+        value.extend(part(key, per_key / 2));
         if next == 0 || next == self.times.len() {
-            return self.value(key);
+            return;
         }
         let span = self.times[next] - self.times[key];
-        let t = (time - self.times[key]) / span;
-        let (from, to) = (self.value(key), self.value(next));
+        let (t, to) = ((time - self.times[key]) / span, part(next, per_key / 2));
         match self.interpolation {
-            Interpolation::Step => from,
-            Interpolation::Linear if self.property == Property::Rotation => {
-                unit_rotation(from).slerp(unit_rotation(to), t).into()
+            Interpolation::Step => {}
+            Interpolation::Linear if matches!(self.targets[0], Target::Rotation(_)) => {
+                unit_rotation(value).slerp(unit_rotation(to), t).write_to_slice(value);
             }
-            Interpolation::Linear => from.lerp(to, t),
+            Interpolation::Linear => value.iter_mut().zip(to).for_each(|(from, to)| *from += (to - *from) * t),
             Interpolation::CubicSpline => {
-                let (leaving, arriving) = (self.values[3 * key + 2] * span, self.values[3 * next] * span);
-                from.lerp(to, t * t * (3.0 - 2.0 * t)) + (leaving * (1.0 - t) - arriving * t) * t * (1.0 - t)
+                for ((from, to), (leaving, arriving)) in
+                    value.iter_mut().zip(to).zip(part(key, 2).iter().zip(part(next, 0)))
+                {
+                    *from += (to - *from) * t * t * (3.0 - 2.0 * t)
+                        + (leaving * (1.0 - t) - arriving * t) * span * t * (1.0 - t);
+                }
             }
         }
-    }
-
-    fn value(&self, key: usize) -> Vec4 {
-        self.values[if self.interpolation == Interpolation::CubicSpline { 3 * key + 1 } else { key }]
     }
 }
 
-pub fn unit_rotation(components: Vec4) -> Quat {
-    Quat::from_vec4(components.normalize_or(Vec4::W))
+pub fn unit_rotation(components: &[f32]) -> Quat {
+    Quat::from_vec4(Vec4::from_slice(components).normalize_or(Vec4::W))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn channel(property: Property, interpolation: Interpolation, values: &[Vec4]) -> Channel {
-        Channel { node: 0, property, interpolation, times: vec![1.0, 3.0], values: values.to_vec() }
+    fn sample(target: Target, interpolation: Interpolation, numbers: &[f32], time: f32) -> Vec<f32> {
+        let (mut value, numbers) = (Vec::new(), numbers.to_vec());
+        Channel { targets: vec![target], interpolation, times: vec![1.0, 3.0], numbers }.sample(time, &mut value);
+        value
     }
 
     #[test]
     fn keys_hold_before_and_after_and_steps_hold_between() {
-        let steps = channel(Property::Scale, Interpolation::Step, &[Vec4::X, Vec4::Y]);
-        assert_eq!([0.0, 2.9, 3.0, 9.0].map(|time| steps.sample(time)), [Vec4::X, Vec4::X, Vec4::Y, Vec4::Y]);
+        let at = |time| sample(Target::Weights(0), Interpolation::Step, &[5.0, 7.0], time)[0];
+        assert_eq!([0.0, 2.9, 3.0, 9.0].map(at), [5.0, 5.0, 7.0, 7.0]);
     }
 
     #[test]
     fn rotations_take_the_short_way_at_an_even_pace() {
-        let ends = [Quat::IDENTITY.into(), (-Quat::from_rotation_y(2.0)).into()];
-        let turned = unit_rotation(channel(Property::Rotation, Interpolation::Linear, &ends).sample(1.5));
+        let ends = [Quat::IDENTITY.to_array(), (-Quat::from_rotation_y(2.0)).to_array()].concat();
+        let turned = unit_rotation(&sample(Target::Rotation(0), Interpolation::Linear, &ends, 1.5));
         assert!(turned.angle_between(Quat::from_rotation_y(0.5)) < 1e-3);
     }
 
     #[test]
     fn a_spline_reproduces_a_cubic() {
-        let key = |time: f32| [3.0 * time * time, time.powi(3), 3.0 * time * time].map(Vec4::splat);
-        let cubic = channel(Property::Translation, Interpolation::CubicSpline, &[key(1.0), key(3.0)].concat());
-        assert!((cubic.sample(1.5).x - 1.5f32.powi(3)).abs() < 1e-5);
+        let keys = [1.0, 3.0].map(|time: f32| [3.0 * time * time, time.powi(3), 3.0 * time * time]).concat();
+        assert!((sample(Target::Weights(0), Interpolation::CubicSpline, &keys, 1.5)[0] - 1.5f32.powi(3)).abs() < 1e-5);
     }
 }

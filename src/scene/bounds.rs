@@ -24,6 +24,10 @@ impl Bounds {
         points.into_iter().map(|point| Self { min: point, max: point }).fold(Self::EMPTY, Self::union)
     }
 
+    pub fn is_empty(&self) -> bool {
+        !self.min.cmple(self.max).all()
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }

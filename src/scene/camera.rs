@@ -1,4 +1,4 @@
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use glam::{Quat, Vec2, Vec3, vec2};
 
 use super::{Scene, bounds::Bounds, node::facing, pose::Pose, settings::Settings};
@@ -49,12 +49,12 @@ pub struct NodeCamera {
 }
 
 impl NodeCamera {
-    pub fn placed(&self, pose: &Pose) -> Camera {
+    fn placed(&self, pose: &Pose, lens: Lens) -> Camera {
         let transform = pose.world_from_node(self.node);
         let forward = Vec3::from(-transform.z_axis).normalize_or(Vec3::NEG_Z);
         let right = forward.cross(transform.y_axis.into()).normalize_or(forward.any_orthonormal_vector());
         let rotation = Quat::from_mat3(&glam::Mat3::from_cols(right, right.cross(forward), -forward));
-        Camera { eye: transform.translation.into(), rotation, lens: self.lens }
+        Camera { eye: transform.translation.into(), rotation, lens }
     }
 }
 
@@ -88,12 +88,15 @@ impl Camera {
         let fov = settings.fov.unwrap_or(DEFAULT_FOV_DEGREES).to_radians();
         let framing = Self::framing(bounds, fov, settings.size.x as f32 / settings.size.y as f32);
         if settings.eye.is_some() || settings.target.is_some() {
-            let (eye, target) = (settings.eye.unwrap_or(framing.eye), settings.target.unwrap_or(bounds.centre()));
+            let [eye, target] =
+                [settings.eye, settings.target].map(|point| point.map(|it| (it - scene.origin).as_vec3()));
+            let (eye, target) = (eye.unwrap_or(framing.eye), target.unwrap_or(bounds.centre()));
             ensure!(eye != target, "the camera's eye and target are the same point");
             return Ok(Self::looking_at(eye, target, framing.lens));
         }
         let Some(name) = &settings.camera else { return Ok(framing) };
-        let mut camera = find(scene, name)?.placed(pose);
+        let index = find(scene, name)?;
+        let mut camera = scene.cameras[index].placed(pose, pose.values.lenses[index]);
         if let (Lens::Perspective { fov: own, .. }, Some(_)) = (&mut camera.lens, settings.fov) {
             *own = fov;
         }
@@ -106,12 +109,10 @@ impl Camera {
 }
 
 /// Finds a camera by its index in the file, its name or its node's name.
-pub fn find<'a>(scene: &'a Scene, wanted: &str) -> Result<&'a NodeCamera> {
-    let numbered = scene.cameras.iter().find(|camera| wanted.parse() == Ok(camera.index));
-    let named = || scene.cameras.iter().find(|camera| camera.name == wanted || scene.nodes[camera.node].name == wanted);
-    numbered.or_else(named).ok_or_else(|| {
-        let known: Vec<_> = scene.cameras.iter().map(|camera| format!("{} {:?}", camera.index, camera.name)).collect();
-        let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
-        anyhow!("there is no camera {wanted:?}; the scene has {known}")
-    })
+fn find(scene: &Scene, wanted: &str) -> Result<usize> {
+    let numbered = scene.cameras.iter().position(|camera| wanted.parse() == Ok(camera.index));
+    let named = || scene.cameras.iter().position(|it| it.name == wanted || scene.nodes[it.node].name == wanted);
+    numbered
+        .or_else(named)
+        .ok_or_else(|| super::no_such("camera", wanted, scene.cameras.iter().map(|it| (it.index, &it.name))))
 }

@@ -1,17 +1,45 @@
+use std::collections::HashMap;
+
 use glam::{Vec2, Vec3, Vec4};
 
 use super::bounds::Bounds;
 
-/// Indexed triangles. Each vertex stream but the first two may be empty; the rest have one length.
+pub const MOST_UV_SETS: usize = 8;
+
+/// Indexed primitives. Any vertex stream but the positions may be empty; the rest have one length.
 #[derive(Clone, Default)]
 pub struct Geometry {
     pub name: String,
+    pub topology: Topology,
     pub positions: Vec<Vec3>,
+    /// Triangles always have them. Points and lines with none are unlit.
     pub normals: Vec<Vec3>,
     pub tangents: Vec<Vec4>,
-    pub uv_sets: [Vec<Vec2>; 2],
+    pub uv_sets: Vec<Vec<Vec2>>,
     pub colors: Vec<Vec4>,
+    /// Four joints of the skin for each vertex, as many times as there are sets. The weights add up to 1.
+    pub influences: Vec<Vec<[Influence; 4]>>,
+    /// Each holds what it adds to the vertex streams.
+    pub morph_targets: Vec<Geometry>,
     pub indices: Vec<u32>,
+    /// Each triangle has vertices of its own, in order, with the normal of its plane.
+    pub is_flat: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Topology {
+    Points = 1,
+    Lines = 2,
+    #[default]
+    Triangles = 3,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Influence {
+    /// A whole number.
+    pub joint: f32,
+    pub weight: f32,
 }
 
 impl Geometry {
@@ -24,30 +52,59 @@ impl Geometry {
     }
 
     pub fn triangle_count(&self) -> usize {
-        self.indices.len() / 3
+        if self.topology == Topology::Triangles { self.indices.len() / 3 } else { 0 }
     }
 
-    /// Rebuilds the vertices so that vertex `i` is a copy of the old vertex `sources[i]`.
-    pub fn gather_vertices(&mut self, sources: &[u32]) {
-        fn gather<T: Copy>(stream: &mut Vec<T>, sources: &[u32]) {
-            if !stream.is_empty() {
-                *stream = sources.iter().map(|&source| stream[source as usize]).collect();
-            }
+    pub fn deforms(&self) -> bool {
+        !self.influences.is_empty() || !self.morph_targets.is_empty()
+    }
+
+    /// At the most, with each morph target as large as the vertex itself.
+    pub fn bytes_per_vertex(&self) -> usize {
+        let widths =
+            [(self.positions.len(), 3), (self.normals.len(), 3), (self.tangents.len(), 4), (self.colors.len(), 4)];
+        let floats =
+            widths.iter().map(|&(length, width)| length.min(1) * width).sum::<usize>() + 2 * self.uv_sets.len();
+        4 * floats * (1 + self.morph_targets.len()) + self.influences.len() * size_of::<[Influence; 4]>()
+    }
+
+    /// A geometry whose vertex `i` is a copy of this one's vertex `sources[i]`.
+    pub fn gathered(&self, sources: &[u32], indices: Vec<u32>) -> Self {
+        fn gather<T: Copy>(stream: &[T], sources: &[u32]) -> Vec<T> {
+            if stream.is_empty() { Vec::new() } else { sources.iter().map(|&source| stream[source as usize]).collect() }
         }
-        gather(&mut self.positions, sources);
-        gather(&mut self.normals, sources);
-        gather(&mut self.tangents, sources);
-        gather(&mut self.colors, sources);
-        self.uv_sets.iter_mut().for_each(|set| gather(set, sources));
+        Self {
+            name: self.name.clone(),
+            positions: gather(&self.positions, sources),
+            normals: gather(&self.normals, sources),
+            tangents: gather(&self.tangents, sources),
+            uv_sets: self.uv_sets.iter().map(|set| gather(set, sources)).collect(),
+            colors: gather(&self.colors, sources),
+            influences: self.influences.iter().map(|set| gather(set, sources)).collect(),
+            morph_targets: self.morph_targets.iter().map(|target| target.gathered(sources, Vec::new())).collect(),
+            indices,
+            ..*self
+        }
     }
 
-    /// Gives each triangle its own vertices, with the normal of its plane.
-    pub fn shade_flat(&mut self) {
-        let corners = std::mem::take(&mut self.indices);
-        self.gather_vertices(&corners);
-        self.indices = (0..corners.len() as u32).collect();
+    pub fn flat_shaded(&self) -> Self {
+        let flat = self.gathered(&self.indices, (0..self.indices.len() as u32).collect());
         let normal = |&[a, b, c]: &[Vec3; 3]| (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_or(glam::DVec3::Y);
-        self.normals =
-            self.positions.as_chunks().0.iter().flat_map(|triangle| [normal(triangle).as_vec3(); 3]).collect();
+        let normals = flat.positions.as_chunks().0.iter().flat_map(|corners| [normal(corners).as_vec3(); 3]).collect();
+        Self { normals, is_flat: true, ..flat }
+    }
+
+    /// The same primitives, as geometries that each take no more than `bytes`.
+    pub fn split(&self, bytes: usize) -> Vec<Self> {
+        let corners = self.topology as usize;
+        let primitives = (bytes / (corners * (self.bytes_per_vertex() + size_of::<u32>()))).max(1);
+        let part = |indices: &[u32]| {
+            let (mut sources, mut places) = (Vec::new(), HashMap::new());
+            let mut place =
+                |index: u32| *places.entry(index).or_insert_with(|| super::push(&mut sources, index) as u32);
+            let indices = indices.iter().map(|&index| place(index)).collect();
+            self.gathered(&sources, indices)
+        };
+        self.indices.chunks(primitives * corners).map(part).collect()
     }
 }

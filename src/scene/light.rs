@@ -7,6 +7,8 @@ use super::settings::choice;
 pub struct Light {
     pub node: usize,
     pub emitter: Emitter,
+    /// Tints the emitter.
+    pub color: Vec3,
     pub importance: Importance,
 }
 
@@ -50,11 +52,17 @@ pub struct PlacedLight {
 
 impl Light {
     pub fn new(node: usize, emitter: Emitter) -> Self {
-        Self { node, emitter, importance: Importance::Automatic }
+        Self { node, emitter, color: Vec3::ONE, importance: Importance::Automatic }
     }
-    pub fn placed(&self, world_from_node: &Affine3A) -> PlacedLight {
+
+    pub fn placed(&self, world_from_node: &Affine3A, is_on: bool) -> PlacedLight {
+        let off = Emitter { kind: LightKind::Point, intensity: Vec3::ZERO, range: Some(f32::MIN_POSITIVE) };
         PlacedLight {
-            emitter: self.emitter,
+            emitter: if is_on {
+                Emitter { intensity: self.emitter.intensity * self.color, ..self.emitter }
+            } else {
+                off
+            },
             importance: self.importance,
             position: world_from_node.translation.into(),
             direction: Vec3::from(-world_from_node.z_axis).normalize_or(Vec3::NEG_Z),

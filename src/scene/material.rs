@@ -1,37 +1,167 @@
-use glam::{UVec2, Vec3, Vec4};
+//! glTF's material with its extensions. Colours are linear.
 
-/// glTF's metallic-roughness material. Colours are linear.
-#[derive(Clone)]
-pub struct Material {
-    pub name: String,
-    pub base_color: Vec4,
-    pub metallic: f32,
-    pub roughness: f32,
-    pub emission: Vec3,
-    pub normal_scale: f32,
-    pub occlusion_strength: f32,
-    pub alpha: Alpha,
-    pub double_sided: bool,
-    /// Indexed by [`Slot`].
-    pub textures: [Option<Texture>; Slot::ALL.len()],
+use glam::{Vec3, Vec4};
+
+use super::{
+    settings::{Choice, choice},
+    texture::{Encoding, Sampler, Texture},
+};
+
+/// Stands for no limit, and leaves room for arithmetic.
+const HUGE: f32 = 1e18;
+
+macro_rules! factors {
+    ($($factor:ident $field:ident: $type:ty = $default:expr, $range:expr;)*) => {
+        #[derive(Clone)]
+        pub struct Material {
+            pub name: String,
+            pub model: Model,
+            pub alpha: Alpha,
+            pub double_sided: bool,
+            /// Indexed by [`Slot`].
+            pub textures: [Option<Texture>; Slot::ALL.len()],
+            /// The factors that an animation changes.
+            pub animated: Vec<Factor>,
+            $(pub $field: $type,)*
+        }
+
+        impl Default for Material {
+            fn default() -> Self {
+                let (name, double_sided, animated) = Default::default();
+                let (model, alpha, textures) = (Model::MetallicRoughness, Alpha::Opaque, [None; _]);
+                Self { name, model, alpha, double_sided, textures, animated, $($field: $default,)* }
+            }
+        }
+
+        /// One of a material's numbers or colours.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Factor {
+            $($factor,)*
+        }
+
+        impl Choice for Factor {
+            const ALL: &[Self] = &[$(Self::$factor,)*];
+
+            fn name(self) -> &'static str {
+                match self {
+                    $(Self::$factor => stringify!($field),)*
+                }
+            }
+        }
+
+        impl Factor {
+            pub fn range(self) -> std::ops::RangeInclusive<f32> {
+                match self {
+                    $(Self::$factor => $range,)*
+                }
+            }
+        }
+
+        impl Material {
+            pub fn factor(&self, factor: Factor) -> &[f32] {
+                match factor {
+                    $(Factor::$factor => bytemuck::cast_slice(std::slice::from_ref(&self.$field)),)*
+                }
+            }
+
+            fn factor_mut(&mut self, factor: Factor) -> &mut [f32] {
+                match factor {
+                    $(Factor::$factor => bytemuck::cast_slice_mut(std::slice::from_mut(&mut self.$field)),)*
+                }
+            }
+        }
+    };
 }
 
-impl Default for Material {
-    fn default() -> Self {
-        Self {
-            name: String::new(),
-            base_color: Vec4::ONE,
-            metallic: 1.0,
-            roughness: 1.0,
-            emission: Vec3::ZERO,
-            normal_scale: 1.0,
-            occlusion_strength: 1.0,
-            alpha: Alpha::Opaque,
-            double_sided: false,
-            textures: [None; _],
-        }
+// In the order of the shader's struct, which they are copied into one after another.
+factors! {
+    BaseColor base_color: Vec4 = Vec4::ONE, 0.0..=1.0;
+    Emission emission: Vec3 = Vec3::ZERO, 0.0..=HUGE;
+    EmissionStrength emission_strength: f32 = 1.0, 0.0..=HUGE;
+    SpecularColor specular_color: Vec3 = Vec3::ONE, 0.0..=HUGE;
+    Specular specular: f32 = 1.0, 0.0..=1.0;
+    SheenColor sheen_color: Vec3 = Vec3::ZERO, 0.0..=1.0;
+    SheenRoughness sheen_roughness: f32 = 0.0, 0.0..=1.0;
+    AttenuationColor attenuation_color: Vec3 = Vec3::ONE, 0.0..=1.0;
+    AttenuationDistance attenuation_distance: f32 = HUGE, 1e-12..=HUGE;
+    DiffuseTransmissionColor diffuse_transmission_color: Vec3 = Vec3::ONE, 0.0..=1.0;
+    DiffuseTransmission diffuse_transmission: f32 = 0.0, 0.0..=1.0;
+    Metallic metallic: f32 = 1.0, 0.0..=1.0;
+    Roughness roughness: f32 = 1.0, 0.0..=1.0;
+    Glossiness glossiness: f32 = 1.0, 0.0..=1.0;
+    NormalScale normal_scale: f32 = 1.0, -1e6..=1e6;
+    OcclusionStrength occlusion_strength: f32 = 1.0, 0.0..=1.0;
+    AlphaCutoff alpha_cutoff: f32 = 0.5, 0.0..=HUGE;
+    Ior ior: f32 = 1.5, 0.0..=1e6;
+    Clearcoat clearcoat: f32 = 0.0, 0.0..=1.0;
+    ClearcoatRoughness clearcoat_roughness: f32 = 0.0, 0.0..=1.0;
+    ClearcoatNormalScale clearcoat_normal_scale: f32 = 1.0, -1e6..=1e6;
+    Anisotropy anisotropy: f32 = 0.0, 0.0..=1.0;
+    AnisotropyRotation anisotropy_rotation: f32 = 0.0, -1e6..=1e6;
+    Iridescence iridescence: f32 = 0.0, 0.0..=1.0;
+    IridescenceIor iridescence_ior: f32 = 1.3, 1.0..=100.0;
+    IridescenceThinnest iridescence_thinnest: f32 = 100.0, 0.0..=1e6;
+    IridescenceThickest iridescence_thickest: f32 = 400.0, 0.0..=1e6;
+    Transmission transmission: f32 = 0.0, 0.0..=1.0;
+    Thickness thickness: f32 = 0.0, 0.0..=HUGE;
+    Dispersion dispersion: f32 = 0.0, 0.0..=1e3;
+}
+
+choice!(Model {
+    MetallicRoughness = "metallic-roughness",
+    /// The base colour is the diffuse one, and the specular colour is the reflectance itself.
+    SpecularGlossiness = "specular-glossiness",
+    Unlit = "unlit",
+});
+
+choice!(Alpha {
+    Opaque = "opaque",
+    Mask = "mask",
+    Blend = "blend",
+});
+
+choice!(Slot {
+    BaseColor = "base-color",
+    MetallicRoughness = "metallic-roughness",
+    Normal = "normal",
+    Occlusion = "occlusion",
+    Emission = "emission",
+    /// With glossiness in alpha, for that model.
+    SpecularColor = "specular-color",
+    SheenColor = "sheen-color",
+    DiffuseTransmissionColor = "diffuse-transmission-color",
+    Specular = "specular",
+    Clearcoat = "clearcoat",
+    ClearcoatRoughness = "clearcoat-roughness",
+    ClearcoatNormal = "clearcoat-normal",
+    SheenRoughness = "sheen-roughness",
+    Anisotropy = "anisotropy",
+    Iridescence = "iridescence",
+    IridescenceThickness = "iridescence-thickness",
+    Transmission = "transmission",
+    Thickness = "thickness",
+    DiffuseTransmission = "diffuse-transmission",
+});
+
+impl Slot {
+    pub fn encoding(self) -> Encoding {
+        use Slot::*;
+        let is_color = matches!(self, BaseColor | Emission | SpecularColor | SheenColor | DiffuseTransmissionColor);
+        if is_color { Encoding::Srgb } else { Encoding::Linear }
     }
 }
+
+choice!(Layer {
+    Transmission = "transmission",
+    Dispersion = "dispersion",
+    DiffuseTransmission = "diffuse transmission",
+    Clearcoat = "clearcoat",
+    Sheen = "sheen",
+    Anisotropy = "anisotropy",
+    Iridescence = "iridescence",
+    /// RT1 and one flag hold either of the two, but not both.
+    Specular = "specular strength with colour or IOR",
+});
 
 impl Material {
     pub fn plain(color: Vec3, metallic: f32, roughness: f32) -> Self {
@@ -42,9 +172,53 @@ impl Material {
         Self { name: name.to_owned(), ..self }
     }
 
+    /// Keeps each number within the factor's range.
+    pub fn set(&mut self, factor: Factor, numbers: &[f32]) {
+        let (low, high) = factor.range().into_inner();
+        self.factor_mut(factor).iter_mut().zip(numbers).for_each(|(own, new)| *own = new.max(low).min(high));
+    }
+
+    /// Whether a factor is ever anything but `value`.
+    fn strays(&self, factor: Factor, value: f32) -> bool {
+        self.factor(factor).iter().any(|&number| number != value) || self.animated.contains(&factor)
+    }
+
+    /// Whether it has this feature, which the G-buffer cannot hold.
+    pub fn has(&self, layer: Layer) -> bool {
+        let varies = |factor, slot| self.strays(factor, 1.0) || self.texture(slot).is_some();
+        self.model == Model::MetallicRoughness
+            && match layer {
+                Layer::Transmission => self.strays(Factor::Transmission, 0.0),
+                Layer::Dispersion => self.has(Layer::Transmission) && self.strays(Factor::Dispersion, 0.0),
+                Layer::DiffuseTransmission => self.strays(Factor::DiffuseTransmission, 0.0),
+                Layer::Clearcoat => self.strays(Factor::Clearcoat, 0.0),
+                Layer::Sheen => self.strays(Factor::SheenColor, 0.0),
+                Layer::Anisotropy => self.strays(Factor::Anisotropy, 0.0),
+                Layer::Iridescence => self.strays(Factor::Iridescence, 0.0),
+                Layer::Specular => {
+                    self.strays(Factor::Specular, 0.0)
+                        && varies(Factor::Specular, Slot::Specular)
+                        && (varies(Factor::SpecularColor, Slot::SpecularColor) || self.strays(Factor::Ior, 1.5))
+                }
+            }
+    }
+
+    pub fn layers(&self) -> impl Iterator<Item = Layer> {
+        Layer::ALL.iter().copied().filter(|&layer| self.has(layer))
+    }
+
     /// Why the G-buffer cannot hold this material, if it cannot.
-    pub fn fallback_reason(&self) -> Option<&'static str> {
-        (self.alpha == Alpha::Blend).then_some("alpha blending")
+    pub fn fallback_reason(&self) -> Option<String> {
+        let blending = (self.alpha == Alpha::Blend).then_some("alpha blending");
+        let reasons: Vec<_> = blending.into_iter().chain(self.layers().map(Layer::name)).collect();
+        (!reasons.is_empty()).then(|| reasons.join(", "))
+    }
+
+    /// The coordinate set that its tangents follow, if it needs any.
+    pub fn tangent_uv_set(&self) -> Option<usize> {
+        let map =
+            [Slot::Normal, Slot::ClearcoatNormal, Slot::Anisotropy].into_iter().find_map(|slot| self.texture(slot));
+        map.map(|map| map.uv_set).or(self.has(Layer::Anisotropy).then_some(0))
     }
 
     pub fn texture(&self, slot: Slot) -> Option<Texture> {
@@ -52,90 +226,7 @@ impl Material {
     }
 
     pub fn with_texture(mut self, slot: Slot, image: usize) -> Self {
-        self.textures[slot as usize] = Some(Texture { image, sampler: Sampler::default(), uv_set: 0 });
+        self.textures[slot as usize] = Some(Texture { image, sampler: Sampler::default(), uv_set: 0, transform: None });
         self
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Alpha {
-    Opaque,
-    Mask { cutoff: f32 },
-    Blend,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Slot {
-    BaseColor,
-    MetallicRoughness,
-    Normal,
-    Occlusion,
-    Emission,
-}
-
-impl Slot {
-    pub const ALL: [Self; 5] =
-        [Self::BaseColor, Self::MetallicRoughness, Self::Normal, Self::Occlusion, Self::Emission];
-
-    pub fn encoding(self) -> Encoding {
-        match self {
-            Self::BaseColor | Self::Emission => Encoding::Srgb,
-            Self::MetallicRoughness | Self::Normal | Self::Occlusion => Encoding::Linear,
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Texture {
-    pub image: usize,
-    pub sampler: Sampler,
-    /// 0 or 1.
-    pub uv_set: usize,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Sampler {
-    pub magnify: Filter,
-    pub minify: Filter,
-    /// `None` reads the first level only.
-    pub mipmaps: Option<Filter>,
-    pub wrap: [Wrap; 2],
-}
-
-impl Default for Sampler {
-    fn default() -> Self {
-        Self { magnify: Filter::Linear, minify: Filter::Linear, mipmaps: Some(Filter::Linear), wrap: [Wrap::Repeat; 2] }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Filter {
-    Nearest,
-    Linear,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    Repeat,
-    Mirror,
-    Clamp,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Encoding {
-    Srgb,
-    Linear,
-}
-
-/// 8-bit RGBA with its whole mipmap chain, largest level first.
-#[derive(Clone)]
-pub struct Image {
-    pub encoding: Encoding,
-    pub levels: Vec<ImageLevel>,
-}
-
-#[derive(Clone)]
-pub struct ImageLevel {
-    pub size: UVec2,
-    pub texels: Vec<[u8; 4]>,
 }

@@ -1,5 +1,6 @@
 //! What there is to draw, as plain data. Every index in a [`Scene`] is in range.
 
+pub mod animated;
 pub mod animation;
 pub mod bounds;
 pub mod camera;
@@ -10,16 +11,24 @@ pub mod material;
 pub mod node;
 pub mod panorama;
 pub mod pose;
+pub mod rig;
 pub mod scatter;
 pub mod settings;
 pub mod shapes;
+pub mod texture;
+
+use anyhow::{Result, anyhow};
+use glam::DVec3;
 
 use animation::Animation;
 use camera::NodeCamera;
 use geometry::Geometry;
 use light::{Emitter, Light};
-use material::{Image, Material};
+use material::Material;
 use node::{Node, Transform};
+use rig::{Joint, Rig};
+use settings::Settings;
+use texture::Image;
 
 #[derive(Clone, Default)]
 pub struct Scene {
@@ -32,6 +41,15 @@ pub struct Scene {
     pub lights: Vec<Light>,
     pub cameras: Vec<NodeCamera>,
     pub animations: Vec<Animation>,
+    pub rigs: Vec<Rig>,
+    /// None is empty.
+    pub skins: Vec<Vec<Joint>>,
+    /// The point of the file's world that the renderer takes as zero, so that single floats stay precise.
+    pub origin: DVec3,
+    /// The names that the `scene` and `variant` settings can choose from.
+    pub file_scenes: Vec<String>,
+    pub variants: Vec<String>,
+    pub extensions: Vec<String>,
     /// What the file asks for that is not drawn.
     pub warnings: Vec<String>,
 }
@@ -42,11 +60,19 @@ pub struct Object {
     pub node: usize,
     pub geometry: usize,
     pub material: usize,
+    /// Present if the geometry deforms.
+    pub rig: Option<usize>,
+}
+
+impl Object {
+    pub fn new(node: usize, geometry: usize, material: usize) -> Self {
+        Self { node, geometry, material, rig: None }
+    }
 }
 
 impl Scene {
     pub fn add_node(&mut self, parent: Option<usize>, transform: Transform) -> usize {
-        push(&mut self.nodes, Node { name: String::new(), parent, transform })
+        push(&mut self.nodes, Node { name: String::new(), parent, transform, visible: true })
     }
 
     pub fn add_geometry(&mut self, geometry: Geometry) -> usize {
@@ -64,7 +90,7 @@ impl Scene {
     /// Adds an object on a new root node, and returns the node.
     pub fn place(&mut self, geometry: usize, material: usize, transform: Transform) -> usize {
         let node = self.add_node(None, transform);
-        self.objects.push(Object { node, geometry, material });
+        self.objects.push(Object::new(node, geometry, material));
         node
     }
 
@@ -98,9 +124,51 @@ impl Scene {
         }
     }
 
+    /// The one that the settings choose. `None` if there are none.
+    pub fn animation(&self, settings: &Settings) -> Result<Option<usize>> {
+        match &settings.animation {
+            Some(name) => choose("animation", name, self.animations.iter().map(|it| &it.name)).map(Some),
+            None => Ok((!self.animations.is_empty()).then_some(0)),
+        }
+    }
+
+    /// Replaces each geometry that takes more than its `limit` of bytes with several smaller ones.
+    pub fn split_geometries(&mut self, limit: impl Fn(&Geometry) -> usize) {
+        let mut further_parts = Vec::new();
+        for index in 0..self.geometries.len() {
+            let (whole, first) = (&self.geometries[index], self.geometries.len());
+            if whole.positions.len() * whole.bytes_per_vertex() + size_of_val(&whole.indices[..]) > limit(whole) {
+                let parts = whole.split(limit(whole));
+                self.geometries.extend(parts);
+                self.geometries.swap_remove(index);
+            }
+            further_parts.push(first..self.geometries.len());
+        }
+        let parts = |&object: &Object| {
+            further_parts[object.geometry].clone().map(move |geometry| Object { geometry, ..object })
+        };
+        self.objects.extend(self.objects.iter().flat_map(parts).collect::<Vec<_>>());
+    }
+
     pub fn triangle_count(&self) -> usize {
         self.objects.iter().map(|object| self.geometries[object.geometry].triangle_count()).sum()
     }
+}
+
+/// The place of `wanted` among `names`, as an index or a name. The error lists what there is.
+pub fn choose<'a>(kind: &str, wanted: &str, names: impl Iterator<Item = &'a String> + Clone) -> Result<usize> {
+    let numbered = wanted.parse().ok().filter(|&index| index < names.clone().count());
+    numbered
+        .or_else(|| names.clone().position(|name| name == wanted))
+        .ok_or_else(|| no_such(kind, wanted, names.enumerate()))
+}
+
+fn no_such<'a>(kind: &str, wanted: &str, known: impl Iterator<Item = (usize, &'a String)>) -> anyhow::Error {
+    let known: Vec<_> = known.take(50).map(|(index, name)| format!("{index} {name:?}")).collect();
+    anyhow!(
+        "there is no {kind} {wanted:?}; the file has {}",
+        if known.is_empty() { "none".to_owned() } else { known.join(", ") }
+    )
 }
 
 fn name_or(name: &str, kind: &str, index: usize) -> String {

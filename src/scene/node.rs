@@ -1,22 +1,24 @@
-use glam::{Affine3A, Quat, Vec3};
+use glam::{DAffine3, DVec3, Quat, Vec3};
 
 #[derive(Clone)]
 pub struct Node {
     pub name: String,
     pub parent: Option<usize>,
     pub transform: Transform,
+    /// Hiding a node hides all that is under it, lights too.
+    pub visible: bool,
 }
 
-/// A node's place in its parent. A matrix is kept whole, because it may shear.
+/// A node's place in its parent. Doubles keep a model on a globe precise, and a matrix may shear.
 #[derive(Clone, Copy)]
 pub enum Transform {
-    Parts { translation: Vec3, rotation: Quat, scale: Vec3 },
-    Matrix(Affine3A),
+    Parts { translation: DVec3, rotation: Quat, scale: Vec3 },
+    Matrix(DAffine3),
 }
 
 impl Transform {
-    pub fn new(translation: Vec3, rotation: Quat, scale: Vec3) -> Self {
-        Self::Parts { translation, rotation, scale }
+    pub fn new(translation: impl Into<DVec3>, rotation: Quat, scale: Vec3) -> Self {
+        Self::Parts { translation: translation.into(), rotation, scale }
     }
 
     pub fn at(translation: Vec3) -> Self {
@@ -32,22 +34,22 @@ impl Transform {
         Self::new(position, facing(target - position), Vec3::ONE)
     }
 
-    pub fn parent_from_local(&self) -> Affine3A {
+    pub fn parent_from_local(&self) -> DAffine3 {
         match *self {
             Self::Parts { translation, rotation, scale } => {
-                Affine3A::from_scale_rotation_translation(scale, rotation, translation)
+                DAffine3::from_scale_rotation_translation(scale.into(), rotation.as_dquat(), translation)
             }
             Self::Matrix(matrix) => matrix,
         }
     }
 
     /// Translation, rotation and scale.
-    pub fn parts(&self) -> (Vec3, Quat, Vec3) {
+    pub fn parts(&self) -> (DVec3, Quat, Vec3) {
         match *self {
             Self::Parts { translation, rotation, scale } => (translation, rotation, scale),
             Self::Matrix(matrix) => {
                 let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
-                (translation, rotation, scale)
+                (translation, rotation.as_quat(), scale.as_vec3())
             }
         }
     }

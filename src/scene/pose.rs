@@ -1,76 +1,147 @@
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, DAffine3, DVec3, Vec3};
 
-use super::{Scene, bounds::Bounds, light::PlacedLight, node::Transform};
+use super::{
+    Scene,
+    animated::{Animated, Target},
+    bounds::Bounds,
+    light::PlacedLight,
+    rig::Extent,
+};
 
-/// Where a scene's nodes and objects are at one time. Moving to another time touches only what moves.
+/// Seconds into one of the scene's animations.
+pub type Cue = Option<(usize, f32)>;
+
+/// A scene at one time, with its `origin` moved to zero. Going to another time touches only what moves.
 pub struct Pose {
-    time: Option<f32>,
-    local: Vec<Transform>,
-    world_from_node: Vec<Affine3A>,
-    geometry_bounds: Vec<Bounds>,
+    cue: Cue,
+    pub values: Animated,
+    exact_from_node: Vec<DAffine3>,
+    is_shown: Vec<bool>,
+    skins: Vec<PosedSkin>,
+    extents: Vec<Extent>,
+    world_from_object: Vec<Affine3A>,
     object_bounds: Vec<Bounds>,
-    moving_nodes: Vec<usize>,
-    moving_objects: Vec<usize>,
-    moves_lights: bool,
+    pub moving: Moving,
+}
+
+/// What the present animation changes.
+#[derive(Default)]
+pub struct Moving {
+    nodes: Vec<usize>,
+    pub objects: Vec<usize>,
+    pub materials: Vec<usize>,
+    pub lights: bool,
+}
+
+/// Its objects stand at its first joint, so that their deformed vertices stay small numbers.
+#[derive(Clone, Default)]
+struct PosedSkin {
+    world_from_object: Affine3A,
+    object_from_mesh: Vec<Affine3A>,
 }
 
 impl Pose {
     /// The nodes' own transforms.
     pub fn at_rest(scene: &Scene) -> Self {
-        let mut moves = vec![false; scene.nodes.len()];
-        for channel in scene.animations.iter().take(1).flat_map(|animation| &animation.channels) {
-            moves[channel.node] = true;
-        }
-        for (index, node) in scene.nodes.iter().enumerate() {
-            moves[index] |= node.parent.is_some_and(|parent| moves[parent]);
-        }
         let mut pose = Self {
-            time: None,
-            local: scene.nodes.iter().map(|node| node.transform).collect(),
-            world_from_node: vec![Affine3A::IDENTITY; scene.nodes.len()],
-            geometry_bounds: scene.geometries.iter().map(|geometry| geometry.bounds()).collect(),
+            cue: None,
+            values: Animated::at_rest(scene),
+            exact_from_node: vec![DAffine3::IDENTITY; scene.nodes.len()],
+            is_shown: vec![true; scene.nodes.len()],
+            skins: vec![PosedSkin::default(); scene.skins.len()],
+            extents: scene.geometries.iter().map(Extent::of).collect(),
+            world_from_object: vec![Affine3A::IDENTITY; scene.objects.len()],
             object_bounds: vec![Bounds::EMPTY; scene.objects.len()],
-            moving_nodes: (0..scene.nodes.len()).collect(),
-            moving_objects: (0..scene.objects.len()).collect(),
-            moves_lights: scene.lights.iter().any(|light| moves[light.node]),
+            moving: Moving::default(),
         };
-        pose.propagate(scene);
-        pose.moving_nodes.retain(|&node| moves[node]);
-        pose.moving_objects.retain(|&object| moves[scene.objects[object].node]);
+        pose.propagate(scene, 0..scene.nodes.len(), 0..scene.objects.len());
         pose
     }
 
-    /// Moves to `time` seconds into the first animation, or back to rest.
-    pub fn set_time(&mut self, scene: &Scene, time: Option<f32>) {
-        let Some(animation) = scene.animations.first().filter(|_| time != self.time) else { return };
-        self.time = time;
-        for channel in &animation.channels {
-            match time {
-                Some(time) => channel.apply(time, &mut self.local[channel.node]),
-                None => self.local[channel.node] = scene.nodes[channel.node].transform,
+    /// Takes up changes to the scene's values. Its lists must be as long as before.
+    pub fn start_over(&mut self, scene: &Scene) {
+        (self.cue, self.values, self.moving) = (None, Animated::at_rest(scene), Moving::default());
+        self.propagate(scene, 0..scene.nodes.len(), 0..scene.objects.len());
+    }
+
+    pub fn cue(&self) -> Cue {
+        self.cue
+    }
+
+    pub fn go_to(&mut self, scene: &Scene, cue: Cue) {
+        if cue == self.cue {
+            return;
+        }
+        if cue.map(|cue| cue.0) != self.cue.map(|cue| cue.0) {
+            if self.cue.is_some() {
+                self.start_over(scene);
             }
+            self.moving = cue.map_or(Moving::default(), |(animation, _)| Moving::under(scene, animation));
         }
-        self.propagate(scene);
+        self.cue = cue;
+        let (Some((animation, time)), mut value) = (cue, Vec::new()) else { return };
+        for channel in &scene.animations[animation].channels {
+            channel.sample(time, &mut value);
+            channel.targets.iter().for_each(|&target| self.values.set(target, &value));
+        }
+        let moving = std::mem::take(&mut self.moving);
+        self.propagate(scene, moving.nodes.iter().copied(), moving.objects.iter().copied());
+        self.moving = moving;
     }
 
-    fn propagate(&mut self, scene: &Scene) {
-        for &node in &self.moving_nodes {
-            let local = self.local[node].parent_from_local();
-            self.world_from_node[node] =
-                scene.nodes[node].parent.map_or(local, |parent| self.world_from_node[parent] * local);
+    fn propagate(&mut self, scene: &Scene, nodes: impl Iterator<Item = usize>, objects: impl Iterator<Item = usize>) {
+        let root = (DAffine3::from_translation(-scene.origin), true);
+        for node in nodes {
+            let (place, is_shown) =
+                scene.nodes[node].parent.map_or(root, |it| (self.exact_from_node[it], self.is_shown[it]));
+            self.exact_from_node[node] = place * self.values.transforms[node].parent_from_local();
+            self.is_shown[node] = is_shown && self.values.visible[node];
         }
-        for &index in &self.moving_objects {
+        for (posed, joints) in self.skins.iter_mut().zip(&scene.skins) {
+            let first = self.exact_from_node[joints[0].node];
+            let handedness =
+                (first.matrix3.determinant() * f64::from(joints[0].joint_from_mesh.matrix3.determinant())).signum();
+            let anchor =
+                DAffine3::from_translation(first.translation) * DAffine3::from_scale(DVec3::ONE.with_x(handedness));
+            let object_from_world = anchor.inverse();
+            posed.world_from_object = anchor.as_affine3a();
+            posed.object_from_mesh.clear();
+            posed.object_from_mesh.extend(
+                joints
+                    .iter()
+                    .map(|it| (object_from_world * self.exact_from_node[it.node]).as_affine3a() * it.joint_from_mesh),
+            );
+        }
+        for index in objects {
             let object = scene.objects[index];
+            let extent = &self.extents[object.geometry];
+            let skin = object.rig.and_then(|rig| scene.rigs[rig].skin).map(|skin| &self.skins[skin]);
+            let place = skin.map_or_else(|| self.world_from_node(object.node), |skin| skin.world_from_object);
+            let local = object.rig.map_or(extent.at_rest, |rig| {
+                extent.deformed(&self.values.weights[rig], skin.map_or(&[], |it| &it.object_from_mesh))
+            });
+            let bounds = local.transformed(&place);
+            self.world_from_object[index] = place;
             self.object_bounds[index] =
-                self.geometry_bounds[object.geometry].transformed(&self.world_from_node[object.node]);
+                if self.is_shown[object.node] && bounds.radius().is_finite() { bounds } else { Bounds::EMPTY };
         }
     }
 
-    pub fn world_from_node(&self, node: usize) -> &Affine3A {
-        &self.world_from_node[node]
+    pub fn world_from_node(&self, node: usize) -> Affine3A {
+        self.exact_from_node[node].as_affine3a()
     }
 
-    /// In the order of the scene's objects.
+    /// For its vertices once they are deformed.
+    pub fn world_from_object(&self, object: usize) -> &Affine3A {
+        &self.world_from_object[object]
+    }
+
+    /// What each joint of a skin does to a vertex.
+    pub fn joints(&self, skin: usize) -> &[Affine3A] {
+        &self.skins[skin].object_from_mesh
+    }
+
+    /// In the order of the scene's objects. A hidden object's are empty.
     pub fn object_bounds(&self) -> &[Bounds] {
         &self.object_bounds
     }
@@ -78,14 +149,45 @@ impl Pose {
     /// Around every object. A scene with no extent gets a box of its own, so that there is something to frame.
     pub fn bounds(&self) -> Bounds {
         let bounds = self.object_bounds.iter().copied().fold(Bounds::EMPTY, Bounds::union);
-        if bounds.radius().is_normal() { bounds } else { Bounds::around(Vec3::ZERO, Vec3::ONE) }
+        let centre = if bounds.centre().is_finite() { bounds.centre() } else { Vec3::ZERO };
+        if bounds.radius().is_normal() { bounds } else { Bounds::around(centre, Vec3::ONE) }
     }
 
-    pub fn moves_lights(&self) -> bool {
-        self.moves_lights
+    /// A hidden light keeps its number, and gives no light.
+    pub fn lights(&self) -> impl Iterator<Item = PlacedLight> {
+        self.values
+            .lights
+            .iter()
+            .map(|light| light.placed(&self.world_from_node(light.node), self.is_shown[light.node]))
     }
+}
 
-    pub fn lights(&self, scene: &Scene) -> impl Iterator<Item = PlacedLight> {
-        scene.lights.iter().map(|light| light.placed(&self.world_from_node[light.node]))
+impl Moving {
+    fn under(scene: &Scene, animation: usize) -> Self {
+        let (mut moving, mut moves, mut deforms) =
+            (Self::default(), vec![false; scene.nodes.len()], vec![false; scene.rigs.len()]);
+        for &target in scene.animations[animation].channels.iter().flat_map(|channel| &channel.targets) {
+            use Target::*;
+            match target {
+                Translation(node) | Rotation(node) | Scale(node) | Visible(node) => moves[node] = true,
+                Weights(rig) => deforms[rig] = true,
+                Factor(it, _) | UvOffset(it, _) | UvRotation(it, _) | UvScale(it, _) => moving.materials.push(it),
+                LightColor(_) | LightIntensity(_) | LightRange(_) | InnerCone(_) | OuterCone(_) => moving.lights = true,
+                Zoom(_) | Near(_) | Far(_) => {}
+            }
+        }
+        for (index, node) in scene.nodes.iter().enumerate() {
+            moves[index] |= node.parent.is_some_and(|parent| moves[parent]);
+        }
+        let skin_moves: Vec<_> =
+            scene.skins.iter().map(|joints| joints.iter().any(|joint| moves[joint.node])).collect();
+        let rig_moves = |rig: usize| deforms[rig] || scene.rigs[rig].skin.is_some_and(|skin| skin_moves[skin]);
+        let objects = scene.objects.iter().enumerate().filter(|(_, it)| {
+            moves[it.node] || it.rig.is_some_and(rig_moves) || !scene.materials[it.material].animated.is_empty()
+        });
+        moving.objects = objects.map(|(index, _)| index).collect();
+        moving.nodes = (0..moves.len()).filter(|&node| moves[node]).collect();
+        moving.lights |= scene.lights.iter().any(|light| moves[light.node]);
+        moving
     }
 }

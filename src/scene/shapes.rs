@@ -65,6 +65,7 @@ fn around_y(turns: f32) -> Vec3 {
 /// Adds a grid of quads. `surface` gives position and normal; seen from the front, u runs right and v down.
 pub fn add_patch(geometry: &mut Geometry, [columns, rows]: [u32; 2], surface: impl Fn(Vec2) -> (Vec3, Vec3)) {
     let first = geometry.positions.len() as u32;
+    geometry.uv_sets.resize(1, Vec::new());
     for row in 0..=rows {
         for column in 0..=columns {
             let uv = vec2(column as f32 / columns as f32, row as f32 / rows as f32);

@@ -17,13 +17,13 @@ use latelight::{
 use crate::{
     paths::from_the_middle,
     support::{
-        GPU, drawn, middle, picture, plain_settings, radiance,
+        GPU, drawn, middle, picture, place, plain_settings, radiance,
         scenes::{ball, clutter, point, sun, wall, within},
     },
 };
 
 fn forward(pixel_lights: Option<u32>) -> Settings {
-    Settings { path: RenderPath::Forward, pixel_lights, eye: Some(Vec3::Z * 4.0), ..plain_settings(65, 65) }
+    Settings { path: RenderPath::Forward, pixel_lights, eye: place(Vec3::Z * 4.0), ..plain_settings(65, 65) }
 }
 
 fn on(path: RenderPath, settings: &Settings) -> Settings {
@@ -114,10 +114,10 @@ fn harmonics_give_what_a_direct_sum_of_the_lights_gives() {
     }
     scene.lights.iter_mut().for_each(|light| light.importance = Importance::NotImportant);
     assert!(groups(&scene, Some(0))[2].len() >= 196);
-    let lights: Vec<_> = latelight::scene::pose::Pose::at_rest(&scene).lights(&scene).collect();
+    let lights: Vec<_> = latelight::scene::pose::Pose::at_rest(&scene).lights().collect();
     for normal in [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Z, vec3(0.6, 0.48, 0.64)] {
         let irradiance: Vec3 = lights.iter().map(|it| it.emitter.intensity * normal.dot(-it.direction).max(0.0)).sum();
-        let found = middle(&radiance(&scene, &Settings { eye: Some(normal * 4.0), ..forward(Some(0)) })).truncate();
+        let found = middle(&radiance(&scene, &Settings { eye: place(normal * 4.0), ..forward(Some(0)) })).truncate();
         let expected = irradiance * 0.96 / std::f32::consts::PI;
         assert!(found.abs_diff_eq(expected, 0.03), "{found} where {expected} is due, towards {normal}");
     }
@@ -132,7 +132,7 @@ fn two_lights_change_places_without_a_jump() {
     }
     let (mut headless, red) = (drawn(&scene, &forward(Some(1))), scene.lights[0].emitter.intensity);
     let green_at = |step: i32| {
-        headless.stage.edit_light(0).emitter.intensity = red * 1.02f32.powi(step);
+        headless.stage.edit().lights[0].emitter.intensity = red * 1.02f32.powi(step);
         headless.draw(&forward(Some(1))).unwrap();
         middle(&headless.target.read_radiance(&GPU).unwrap()).y
     };
@@ -150,7 +150,8 @@ fn with_unlimited_pixel_lights_forward_matches_reference() {
             [RenderPath::Forward, RenderPath::Reference].map(|path| picture(&scene, &on(path, &settings)));
         assert!(psnr(&found, &due) >= 45.0, "{lights} lights: {} dB", psnr(&found, &due));
     }
-    for (lights, least) in [(32, 45.0), (128, 0.0), (512, 0.0), (2048, 0.0)] {
+    let mut before = f64::INFINITY;
+    for lights in [32, 128, 512, 2048] {
         let (mut scene, random) = (wall(Material::plain(Vec3::splat(0.8), 0.0, 0.6)), &mut fastrand::Rng::with_seed(6));
         for _ in 0..lights {
             let light = point(within(random, 0.0, 60.0 / lights as f32), None);
@@ -159,7 +160,11 @@ fn with_unlimited_pixel_lights_forward_matches_reference() {
         let [found, due] =
             [RenderPath::Forward, RenderPath::Reference].map(|path| picture(&scene, &on(path, &forward(None))));
         println!("{lights} lights on each pixel: {:.1} dB", psnr(&found, &due));
-        assert!(psnr(&found, &due) >= least);
+        assert!(
+            psnr(&found, &due) >= 45.0 || (lights > 32 && psnr(&found, &due) < before),
+            "only rounding, which adds up"
+        );
+        before = psnr(&found, &due);
     }
 }
 

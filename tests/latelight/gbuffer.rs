@@ -5,14 +5,15 @@ use latelight::{
     import::mipmaps,
     scene::{
         color::srgb_from_linear,
-        material::{ImageLevel, Material, Slot},
+        material::{Material, Slot},
         node::Transform,
         settings::{Settings, ViewMode},
+        texture::ImageLevel,
     },
 };
 
 use crate::support::{
-    GPU, drawn, middle, plain_settings,
+    GPU, drawn, middle, place, plain_settings,
     scenes::{wall, within},
 };
 
@@ -44,7 +45,7 @@ fn the_targets_hold_what_the_material_says() {
         scene.nodes[0].transform = Transform::aimed(Vec3::ZERO, -normal);
 
         let settings =
-            Settings { eye: Some(normal), target: Some(Vec3::ZERO), view: ViewMode::Albedo, ..plain_settings(9, 5) };
+            Settings { eye: place(normal), target: place(Vec3::ZERO), view: ViewMode::Albedo, ..plain_settings(9, 5) };
         let settings = Settings { fov: Some(90.0), ..settings };
         let target = drawn(&scene, &settings).target;
         let gbuffer = target.gbuffer().unwrap();

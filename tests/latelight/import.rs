@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use crate::support::{
     gltf::{File, write},
-    middle, picture, plain_settings,
+    middle, picture, place, plain_settings,
 };
 
 fn open_bytes(bytes: &[u8]) -> anyhow::Result<Scene> {
@@ -28,7 +28,7 @@ fn open(file: &File) -> Scene {
 
 /// The square fills the picture exactly.
 fn head_on(view: ViewMode, side: u32) -> Settings {
-    Settings { eye: Some(Vec3::Z), target: Some(Vec3::ZERO), fov: Some(90.0), view, ..plain_settings(side, side) }
+    Settings { eye: place(Vec3::Z), target: place(Vec3::ZERO), fov: Some(90.0), view, ..plain_settings(side, side) }
 }
 
 const QUARTERS: [[u8; 4]; 4] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [128, 64, 32, 255]];
@@ -127,8 +127,8 @@ fn lights_and_cameras_follow_their_animated_parents() {
     for (time, position) in
         [(None, vec3(5.0, 0.0, 2.0)), (Some(0.5), vec3(0.0, 1.0, 2.0)), (Some(7.0), vec3(0.0, 4.0, 2.0))]
     {
-        pose.set_time(&scene, time);
-        let light = pose.lights(&scene).next().unwrap();
+        pose.go_to(&scene, time.map(|time| (0, time)));
+        let light = pose.lights().next().unwrap();
         assert_eq!((light.position, light.direction), (position, Vec3::NEG_Z));
         assert_eq!((light.emitter.intensity, light.emitter.range), (vec3(8.0, 4.0, 0.0), Some(9.0)));
         assert_eq!(light.emitter.kind, LightKind::Spot { inner: 0.0, outer: 0.5 });

@@ -19,7 +19,7 @@ use latelight::{
 use crate::{
     paths::from_the_middle,
     support::{
-        GPU, drawn, middle, picture, plain_settings, radiance,
+        GPU, drawn, middle, picture, place, plain_settings, radiance,
         scenes::{add_wall, clutter, point, wall},
     },
 };
@@ -49,7 +49,7 @@ fn shop_window() -> (Scene, Settings) {
     for (x, range) in [(0.0, None), (0.1, Some(9.0)), (0.2, Some(9.0)), (99.0, Some(1.0))] {
         scene.add_light(None, Transform::at(vec3(x, 0.0, 2.0)), point(Vec3::ONE, range));
     }
-    (scene, Settings { eye: Some(Vec3::Z * 4.0), target: Some(Vec3::ZERO), ..plain_settings(9, 9) })
+    (scene, Settings { eye: place(Vec3::Z * 4.0), target: place(Vec3::ZERO), ..plain_settings(9, 9) })
 }
 
 #[test]

@@ -12,7 +12,7 @@ use latelight::{
 };
 
 use crate::support::{
-    GPU, drawn, picture, plain_settings,
+    GPU, drawn, picture, place, plain_settings,
     scenes::{clutter, within},
 };
 
@@ -35,7 +35,7 @@ pub fn assert_paths_agree(scene: &Scene, settings: &Settings, case: &str) {
 
 pub fn from_the_middle(seed: u64, width: u32, height: u32) -> Settings {
     let target = within(&mut fastrand::Rng::with_seed(seed), -1.0, 1.0).with_y(-0.2);
-    Settings { eye: Some(Vec3::ZERO), target: Some(target), fov: Some(75.0), ..plain_settings(width, height) }
+    Settings { eye: place(Vec3::ZERO), target: place(target), fov: Some(75.0), ..plain_settings(width, height) }
 }
 
 #[test]
@@ -78,5 +78,5 @@ fn a_frame_does_not_depend_on_the_frames_before_it() {
 
 #[test]
 fn a_picture_of_one_pixel_works() {
-    assert_paths_agree(&clutter(60, 100), &Settings { target: Some(Vec3::NEG_Y), ..from_the_middle(60, 1, 1) }, "1x1");
+    assert_paths_agree(&clutter(60, 100), &Settings { target: place(Vec3::NEG_Y), ..from_the_middle(60, 1, 1) }, "1x1");
 }

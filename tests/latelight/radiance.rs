@@ -12,7 +12,7 @@ use latelight::scene::{
 
 use crate::support::{
     formulas::Spot,
-    middle, picture, plain_settings, radiance,
+    middle, picture, place, plain_settings, radiance,
     scenes::{add_wall, ball, point, sun, wall, within},
 };
 
@@ -21,12 +21,12 @@ const EYE: Vec3 = vec3(0.0, 0.0, 4.0);
 
 /// Straight at the wall, with a field of view of 90 degrees.
 fn facing_the_wall(side: u32, path: RenderPath) -> Settings {
-    Settings { eye: Some(EYE), target: Some(Vec3::ZERO), fov: Some(90.0), path, ..plain_settings(side, side) }
+    Settings { eye: place(EYE), target: place(Vec3::ZERO), fov: Some(90.0), path, ..plain_settings(side, side) }
 }
 
 /// Every pixel of a wall within 2% on every path, which allows for eight-bit albedo and half floats.
 fn assert_wall_obeys_the_formulas(scene: &Scene, side: u32) {
-    let lights: Vec<_> = Pose::at_rest(scene).lights(scene).collect();
+    let lights: Vec<_> = Pose::at_rest(scene).lights().collect();
     let expected = |pixel: u32| {
         let across = |index: u32| ((f64::from(index) + 0.5) / f64::from(side) * 2.0 - 1.0) * f64::from(EYE.z);
         let spot = Spot::new(&scene.materials[0], dvec3(across(pixel % side), -across(pixel / side), 0.0), EYE.into());
@@ -134,8 +134,8 @@ fn the_sky_and_a_mirror_show_the_panorama_the_right_way_round() {
         let looking = |eye: Vec3| Settings {
             environment: Environment::File(compass.clone()),
             background: Background::Environment,
-            eye: Some(eye * 4.0),
-            target: Some(Vec3::ZERO),
+            eye: place(eye * 4.0),
+            target: place(Vec3::ZERO),
             fov: Some(5.0),
             ..plain_settings(9, 9)
         };
@@ -157,7 +157,7 @@ fn blended_walls_are_laid_back_to_front_and_masked_ones_are_cut() {
     add_wall(&mut scene, glowing(Vec3::Z, 0.25, Alpha::Blend), 2.0);
     add_wall(&mut scene, glowing(Vec3::Y, 0.5, Alpha::Blend), 1.0);
     add_wall(&mut scene, glowing(Vec3::ONE, 0.5, Alpha::Blend), -1.0);
-    add_wall(&mut scene, glowing(Vec3::ONE, 0.4, Alpha::Mask { cutoff: 0.5 }), 3.0);
+    add_wall(&mut scene, glowing(Vec3::ONE, 0.4, Alpha::Mask), 3.0);
     for path in PATHS {
         let found = middle(&radiance(&scene, &facing_the_wall(5, path)));
         assert!(found.abs_diff_eq(Vec4::new(0.375, 0.375, 0.25, 1.0), 1e-3), "{path:?}: {found}");

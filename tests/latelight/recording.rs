@@ -13,7 +13,7 @@ use latelight::{
     },
 };
 
-use crate::support::{GPU, plain_settings, scenes::clutter};
+use crate::support::{GPU, place, plain_settings, scenes::clutter};
 
 fn record(gpu: &Gpu, scene: Scene, settings: &Settings) -> FrameRecord {
     Headless::open(gpu, scene, settings).unwrap().draw(settings).unwrap().record
@@ -50,7 +50,7 @@ fn copies_are_one_draw_and_those_out_of_view_are_left_out() {
             scene.place(cube, material, Transform::at(direction * 3.0 * step as f32));
         }
     }
-    let settings = Settings { eye: Some(Vec3::ZERO), target: Some(Vec3::NEG_Z), ..plain_settings(32, 32) };
+    let settings = Settings { eye: place(Vec3::ZERO), target: place(Vec3::NEG_Z), ..plain_settings(32, 32) };
     let frame = record(&GPU, scene, &settings);
     assert_eq!(frame.pass("gbuffer").map(|pass| (pass.draws, pass.triangles)), Some((1, 10 * 12)));
 }

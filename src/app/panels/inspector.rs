@@ -6,7 +6,10 @@ use super::widgets::{choice_menu, hint, menu, section, setting, slider_or, toggl
 use crate::{
     app::{navigation::Mode, theme, world::World},
     render::Stage,
-    scene::settings::{Background, Environment, RenderPath, Settings},
+    scene::{
+        choose,
+        settings::{Background, Environment, RenderPath, Settings},
+    },
 };
 
 const SLIDER_LIGHTS: u32 = 65_536;
@@ -36,6 +39,53 @@ pub fn path(ui: &mut Ui, settings: &mut Settings) {
     }
 }
 
+/// The choices that the file offers, and the timeline.
+pub fn contents(ui: &mut Ui, world: &mut World) {
+    let (duration, has_motion, scene, settings) =
+        (world.duration(), world.has_motion(), &world.stage.scene, &mut world.settings);
+    if has_motion || scene.file_scenes.len() > 1 || !scene.variants.is_empty() {
+        section(ui, "Scene");
+    }
+    let clips: Vec<_> = scene.animations.iter().map(|animation| animation.name.clone()).collect();
+    let lists = [
+        ("Scene", &scene.file_scenes, 2, &mut settings.scene),
+        ("Variant", &scene.variants, 1, &mut settings.variant),
+        ("Animation", &clips, 2, &mut settings.animation),
+    ];
+    for (label, names, _, chosen) in lists.into_iter().filter(|(_, names, fewest, _)| names.len() >= *fewest) {
+        let text = |index: usize| format!("{index} {}", names[index]);
+        let current =
+            chosen.as_ref().and_then(|name| choose(label, name, names.iter()).ok()).map_or("default".to_owned(), text);
+        setting(ui, label, &label.to_lowercase(), |ui| {
+            menu(ui, label, &current, |ui| {
+                ui.selectable_value(chosen, None, "default");
+                (0..names.len())
+                    .for_each(|index| drop(ui.selectable_value(chosen, Some(index.to_string()), text(index))));
+            })
+        });
+    }
+    if has_motion {
+        ui.horizontal(|ui| {
+            ui.checkbox(&mut world.playback.playing, "Play").on_hover_text("Space");
+            ui.spacing_mut().slider_width = ui.available_width() - 66.0;
+            let mut time = world.playback.moment(duration).animation.unwrap_or(0.0);
+            if duration > 0.0
+                && ui
+                    .add(
+                        Slider::new(&mut time, 0.0..=duration)
+                            .fixed_decimals(2)
+                            .clamping(SliderClamping::Edits)
+                            .suffix(" s"),
+                    )
+                    .accessible_name("Time")
+                    .changed()
+            {
+                (world.playback.seconds, world.playback.playing) = (time.into(), false);
+            }
+        });
+    }
+}
+
 pub fn lights(ui: &mut Ui, world: &mut World) {
     section(ui, "Lights");
     setting(ui, "Extra lights", "lights", |ui| {
@@ -61,11 +111,6 @@ pub fn lights(ui: &mut Ui, world: &mut World) {
         ui.add(Slider::new(&mut settings.environment_intensity, 0.0..=4.0).clamping(SliderClamping::Edits))
     });
     ui.horizontal_wrapped(|ui| {
-        ui.add_enabled(
-            world.playback.has_motion(settings),
-            egui::Checkbox::new(&mut world.playback.playing, "Animate"),
-        )
-        .on_hover_text("Space");
         let mut sky = settings.background == Background::Environment;
         if ui.checkbox(&mut sky, "Sky").changed() {
             let [red, green, blue, _] = theme::WELL.to_array();
@@ -99,7 +144,7 @@ fn importance(ui: &mut Ui, World { stage, selected_light, .. }: &mut World) {
     .response
     .on_hover_text("A light's importance. On the forward path an important light is always per pixel, and one that is not never is.");
     if importance != before.1 {
-        stage.edit_light(before.0).importance = importance;
+        stage.edit().lights[before.0].importance = importance;
     }
 }
 

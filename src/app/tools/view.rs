@@ -55,6 +55,7 @@ impl Tool for ViewTool {
                 ui.checkbox(&mut self.keeps_drawing, "Keep drawing")
                     .on_hover_text("Draw even when nothing changes, to time a still view");
             });
+            inspector::contents(ui, world);
             inspector::lights(ui, world);
             section(ui, "Show");
             toggle(ui, &mut world.settings.view);

@@ -7,7 +7,8 @@ use glam::{Quat, Vec2, Vec3, vec2, vec3};
 use super::masonry::{Masonry, project_texture};
 use crate::scene::{
     Object, Scene,
-    animation::{Animation, Channel, Interpolation, Property},
+    animated::Target,
+    animation::{Animation, Channel, Interpolation},
     camera::{Lens, NodeCamera},
     color,
     geometry::Geometry,
@@ -221,7 +222,7 @@ fn glowing(color: Vec3) -> Material {
 
 fn attach(scene: &mut Scene, parent: Option<usize>, geometry: usize, material: usize, transform: Transform) -> usize {
     let node = scene.add_node(parent, transform);
-    scene.objects.push(Object { node, geometry, material });
+    scene.objects.push(Object::new(node, geometry, material));
     node
 }
 
@@ -230,10 +231,9 @@ fn spin(scene: &mut Scene, node: usize, turns: f32) {
     const KEYS: usize = 16;
     let progress = (0..=KEYS).map(|key| key as f32 / KEYS as f32);
     scene.animations[0].channels.push(Channel {
-        node,
-        property: Property::Rotation,
+        targets: vec![Target::Rotation(node)],
         interpolation: Interpolation::Linear,
         times: progress.clone().map(|progress| progress * LOOP_SECONDS).collect(),
-        values: progress.map(|progress| Quat::from_rotation_y(progress * turns * TAU).into()).collect(),
+        numbers: progress.flat_map(|progress| Quat::from_rotation_y(progress * turns * TAU).to_array()).collect(),
     });
 }

@@ -10,7 +10,8 @@ use crate::{
         Scene,
         color::srgb_from_linear,
         geometry::Geometry,
-        material::{Encoding, ImageLevel, Material, Slot},
+        material::{Material, Slot},
+        texture::{Encoding, ImageLevel},
     },
 };
 

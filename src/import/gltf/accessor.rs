@@ -1,104 +1,110 @@
 //! Accessors into plain arrays: any component type, interleaved, normalised or sparse.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use gltf::json::{
-    Accessor, Index,
+    Accessor,
     accessor::{ComponentType, sparse::Sparse},
-    buffer::View,
 };
 
-use super::document::{Document, finite, lookup, span, valid};
+use super::{
+    document::Document,
+    place::{Place, finite, lookup, span, valid},
+};
 
-/// With no buffer view, nothing but this bounds the memory that a few bytes of JSON can ask for.
-const MOST_ELEMENTS_WITHOUT_VIEW: u64 = 1 << 24;
+/// An accessor's components, one after another.
+pub struct Numbers {
+    pub all: Vec<f32>,
+    /// Components in each element.
+    pub width: usize,
+}
 
-/// Reads elements of `N` components.
-pub fn floats<const N: usize>(document: &Document, index: Index<Accessor>) -> Result<Vec<[f32; N]>> {
-    with_accessor(document, index, |accessor, component| {
-        let largest = match component {
-            _ if !accessor.normalized => None,
+impl Numbers {
+    /// From components as they are stored.
+    pub fn new(mut all: Vec<f32>, accessor: &Accessor) -> Result<Self> {
+        let largest = match valid(accessor.component_type, "componentType")?.0 {
             ComponentType::I8 => Some(127.0),
             ComponentType::U8 => Some(255.0),
             ComponentType::I16 => Some(32767.0),
             ComponentType::U16 => Some(65535.0),
             ComponentType::U32 | ComponentType::F32 => None,
         };
-        let elements = read(document, accessor, component, |bytes| {
-            let value = number(bytes, component) as f32;
-            largest.map_or(value, |largest| (value / largest).max(-1.0))
-        })?;
-        finite(elements.as_flattened().iter().copied(), "data")?;
-        Ok(elements)
-    })
-}
-
-pub fn indices(document: &Document, index: Index<Accessor>) -> Result<Vec<u32>> {
-    with_accessor(document, index, |accessor, component| {
-        ensure!(component != ComponentType::F32, "indices must be integers");
-        Ok(read::<u32, 1>(document, accessor, component, |bytes| number(bytes, component) as u32)?.into_flattened())
-    })
-}
-
-/// Components in each element.
-pub fn width(document: &Document, index: Index<Accessor>) -> Result<usize> {
-    with_accessor(document, index, |accessor, _| Ok(valid(accessor.type_, "type")?.multiplicity()))
-}
-
-fn with_accessor<T>(
-    document: &Document,
-    index: Index<Accessor>,
-    read: impl FnOnce(&Accessor, ComponentType) -> Result<T>,
-) -> Result<T> {
-    let accessor = lookup(&document.json.accessors, index.value(), "accessor")?;
-    valid(accessor.component_type, "component type")
-        .and_then(|component| read(accessor, component.0))
-        .with_context(|| format!("accessor {index}"))
-}
-
-fn read<T: Copy + Default, const N: usize>(
-    document: &Document,
-    accessor: &Accessor,
-    component: ComponentType,
-    decode: impl Fn(&[u8]) -> T,
-) -> Result<Vec<[T; N]>> {
-    let found = valid(accessor.type_, "type")?.multiplicity();
-    ensure!(found == N, "its elements have {found} components where {N} are needed");
-    let (count, size) = (accessor.count.0, component.size());
-    let element = |bytes: &[u8]| std::array::from_fn(|index| decode(&bytes[index * size..]));
-    let mut elements: Vec<[T; N]> = match accessor.buffer_view {
-        Some(view) => {
-            let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
-            strided(document, view, offset, count, N * size)?.map(element).collect()
+        if let Some(largest) = largest.filter(|_| accessor.normalized) {
+            all.iter_mut().for_each(|number| *number = (*number / largest).max(-1.0));
         }
-        None if count <= MOST_ELEMENTS_WITHOUT_VIEW => vec![[T::default(); N]; count as usize],
-        None => bail!("it has {count} elements and no buffer view; the limit is {MOST_ELEMENTS_WITHOUT_VIEW}"),
+        finite(all.iter().copied())?;
+        Ok(Self { all, width: width(accessor)? })
+    }
+
+    pub fn elements<T, const N: usize>(self, convert: impl Fn([f32; N]) -> T) -> Result<Vec<T>> {
+        ensure!(self.width == N, "its elements have {} components where {N} are needed", self.width);
+        Ok(self.all.as_chunks().0.iter().copied().map(convert).collect())
+    }
+}
+
+pub fn width(accessor: &Accessor) -> Result<usize> {
+    Ok(valid(accessor.type_, "type")?.multiplicity())
+}
+
+pub fn numbers(document: &Document, index: usize) -> Result<Numbers> {
+    let accessor = lookup(&document.json.accessors, index, "accessors")?;
+    read(document, accessor, |number| number as f32)
+        .and_then(|all| Numbers::new(all, accessor))
+        .in_referred("accessors", index)
+}
+
+pub fn indices(document: &Document, index: usize) -> Result<Vec<u32>> {
+    let accessor = lookup(&document.json.accessors, index, "accessors")?;
+    let is_float = matches!(valid(accessor.component_type, ""), Ok(it) if it.0 == ComponentType::F32);
+    ensure!(
+        !is_float && width(accessor).is_ok_and(|width| width == 1),
+        "accessors[{index}] does not hold single integers"
+    );
+    read(document, accessor, |number| number as u32).in_referred("accessors", index)
+}
+
+fn read<T: Copy + Default>(document: &Document, accessor: &Accessor, convert: impl Fn(f64) -> T) -> Result<Vec<T>> {
+    let (component, width) = (valid(accessor.component_type, "componentType")?.0, width(accessor)?);
+    let (count, size) = (accessor.count.0, component.size());
+    let fill = |(element, bytes): (&mut [T], &[u8])| {
+        element.iter_mut().zip(bytes.chunks(size)).for_each(|(it, bytes)| *it = convert(number(bytes, component)));
     };
+    let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
+    let stored =
+        accessor.buffer_view.map(|view| strided(document, view.value(), offset, count, width * size)).transpose()?;
+    // It is copied once more on its way into the scene.
+    document.budget.spend(count, 2 * width * size_of::<T>())?;
+    let mut all = vec![T::default(); count as usize * width];
+    all.chunks_mut(width).zip(stored.into_iter().flatten()).for_each(fill);
     if let Some(Sparse { count, indices, values, .. }) = &accessor.sparse {
-        let index_type = valid(indices.component_type, "sparse index type")?.0;
-        let places = strided(document, indices.buffer_view, indices.byte_offset.0, count.0, index_type.size())?;
-        let values = strided(document, values.buffer_view, values.byte_offset.0, count.0, N * size)?;
-        for (place, value) in places.zip(values) {
+        let index_type = valid(indices.component_type, "sparse.indices.componentType")?.0;
+        let places = strided(document, indices.buffer_view.value(), indices.byte_offset.0, count.0, index_type.size());
+        let values = strided(document, values.buffer_view.value(), values.byte_offset.0, count.0, width * size);
+        for (place, value) in places.at("sparse.indices")?.zip(values.at("sparse.values")?) {
             let place = number(place, index_type) as usize;
-            *elements.get_mut(place).with_context(|| format!("its sparse index {place} is past its end"))? =
-                element(value);
+            fill((
+                all.chunks_mut(width)
+                    .nth(place)
+                    .with_context(|| format!("its sparse index {place} is past its end"))?,
+                value,
+            ));
         }
     }
-    Ok(elements)
+    Ok(all)
 }
 
 /// `count` slices, each at least `size` bytes long.
 fn strided(
     document: &Document,
-    view: Index<View>,
+    view: usize,
     offset: u64,
     count: u64,
     size: usize,
 ) -> Result<impl Iterator<Item = &[u8]>> {
     let (bytes, stride) = document.view(view)?;
     let stride = stride.unwrap_or(size);
-    ensure!(stride >= size, "its {size}-byte elements overlap at buffer view {view}'s stride of {stride}");
+    ensure!(stride >= size, "its {size}-byte elements overlap at the stride of bufferViews[{view}], {stride}");
     let length = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride as u64).saturating_add(size as u64));
-    let bytes = span(bytes, offset, length).with_context(|| format!("it runs past the end of buffer view {view}"))?;
+    let bytes = span(bytes, offset, length).with_context(|| format!("it runs past the end of bufferViews[{view}]"))?;
     Ok(bytes.chunks(stride))
 }
 

@@ -1,99 +1,86 @@
-//! A file's JSON and buffers, and checked ways into them.
+//! A file's JSON and the bytes of its buffer views.
 
-use std::path::{Path, PathBuf};
+use std::{borrow::Cow, path::Path};
 
-use anyhow::{Context, Result, bail, ensure};
-use gltf::json::{self, Index, validation::Checked};
-use serde::Deserialize;
+use anyhow::{Context, Result, anyhow, ensure};
+use rayon::prelude::*;
 
-use super::{animation::AnimationJson, uri};
-use crate::import::read_file;
-
-/// The root object. `gltf`'s own cannot parse a scene with no nodes, or a channel with no node.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "a glTF document")]
-pub struct Json {
-    pub asset: json::Asset,
-    pub scene: Option<Index<SceneJson>>,
-    #[serde(default)]
-    pub accessors: Vec<json::Accessor>,
-    #[serde(default)]
-    pub animations: Vec<AnimationJson>,
-    #[serde(default)]
-    pub buffers: Vec<json::Buffer>,
-    #[serde(default)]
-    pub buffer_views: Vec<json::buffer::View>,
-    #[serde(default)]
-    pub cameras: Vec<json::Camera>,
-    #[serde(default)]
-    pub extensions: json::extensions::Root,
-    #[serde(default)]
-    pub extensions_required: Vec<String>,
-    #[serde(default)]
-    pub extensions_used: Vec<String>,
-    #[serde(default)]
-    pub images: Vec<json::Image>,
-    #[serde(default)]
-    pub materials: Vec<json::Material>,
-    #[serde(default)]
-    pub meshes: Vec<json::Mesh>,
-    #[serde(default)]
-    pub nodes: Vec<json::Node>,
-    #[serde(default)]
-    pub samplers: Vec<json::texture::Sampler>,
-    #[serde(default)]
-    pub scenes: Vec<SceneJson>,
-    #[serde(default)]
-    pub textures: Vec<json::Texture>,
-}
-
-#[derive(Deserialize)]
-pub struct SceneJson {
-    #[serde(default)]
-    pub nodes: Vec<Index<json::Node>>,
-}
+use super::{
+    meshopt,
+    place::{Place, each, lookup, span},
+    schema::{Buffer, BufferView, Root},
+    uri::Resolver,
+};
+use crate::import::{Access, budget::Budget, read_file};
 
 pub struct Document {
-    pub json: Json,
-    pub folder: PathBuf,
+    pub json: Root,
+    pub resolver: Resolver,
+    pub budget: Budget,
     buffers: Vec<Vec<u8>>,
+    /// For each buffer view, its bytes if they were compressed.
+    decompressed: Vec<Option<Vec<u8>>>,
 }
 
 impl Document {
-    pub fn open(path: &Path) -> Result<Self> {
-        let bytes = read_file(path)?;
+    pub fn open(path: &Path, access: &Access) -> Result<Self> {
+        let (bytes, budget) = (read_file(path)?, Budget::default());
         ensure!(!bytes.is_empty(), "the file is empty");
+        budget.earn(bytes.len() as u64);
         let (json, mut binary_chunk) = if bytes.starts_with(b"glTF") {
             let glb = split_glb(&bytes)?;
-            (parse(&glb.json)?, glb.bin.map(|chunk| chunk.into_owned()))
+            (parse(&glb.json)?, glb.bin.map(Cow::into_owned))
         } else {
             (parse(&bytes)?, None)
         };
         drop(bytes);
         super::check_requirements(&json)?;
 
-        let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-        let mut load = |buffer: &json::Buffer| {
+        let resolver = Resolver::new(path, access)?;
+        let images = json.images.iter().filter_map(|image| image.uri.as_ref());
+        budget.earn(resolver.bytes_of_files(json.buffers.iter().filter_map(|it| it.uri.as_ref()).chain(images)));
+        let mut is_read = vec![false; json.buffers.len()];
+        for buffer in json.buffer_views.iter().map(|view| meshopt::of(view).map_or(view.buffer, |it| it.buffer)) {
+            is_read.get_mut(buffer).into_iter().for_each(|is_read| *is_read = true);
+        }
+        let mut is_read = is_read.into_iter();
+        let load = |buffer: &Buffer| {
+            // Such as the stand-in for what meshopt has compressed.
+            if is_read.next() == Some(false) {
+                return Ok(Vec::new());
+            }
             let data = match &buffer.uri {
-                Some(uri) => uri::read(uri, &folder)?,
+                Some(uri) => resolver.read(uri).at("uri")?,
                 None => binary_chunk.take().context("it has no URI, and the file no binary chunk for it")?,
             };
-            let (found, declared) = (data.len() as u64, buffer.byte_length.0);
+            let (found, declared) = (data.len() as u64, buffer.byte_length);
             ensure!(found >= declared, "it is truncated: {found} of its {declared} bytes are there");
-            Ok(data)
+            budget.spend(found, 1).map(|()| data)
         };
-        let buffers = each(&json.buffers, "buffer", &mut load)?;
-        Ok(Self { json, folder, buffers })
+        let buffers = each(&json.buffers, "buffers", load)?;
+        let decompress = |(index, view): (usize, &BufferView)| {
+            let decode = |it: &super::schema::Meshopt| {
+                meshopt::decode(it, slice(&buffers, it.buffer, it.byte_offset, it.byte_length)?, &budget)
+            };
+            meshopt::of(view).map(decode).transpose().in_entry("bufferViews", index)
+        };
+        let decompressed = json.buffer_views.par_iter().enumerate().map(decompress).collect::<Result<_>>()?;
+        Ok(Self { json, resolver, budget, buffers, decompressed })
     }
 
     /// A buffer view's bytes and stride.
-    pub fn view(&self, index: Index<json::buffer::View>) -> Result<(&[u8], Option<usize>)> {
-        let view = lookup(&self.json.buffer_views, index.value(), "buffer view")?;
-        let buffer = lookup(&self.buffers, view.buffer.value(), "buffer")?;
-        let bytes = span(buffer, view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0)
-            .with_context(|| format!("buffer view {index} runs past the end of buffer {}", view.buffer))?;
-        Ok((bytes, view.byte_stride.map(|stride| stride.0).filter(|&stride| stride > 0)))
+    pub fn view(&self, index: usize) -> Result<(&[u8], Option<usize>)> {
+        let view = lookup(&self.json.buffer_views, index, "bufferViews")?;
+        let plain =
+            || slice(&self.buffers, view.buffer, view.byte_offset, view.byte_length).in_referred("bufferViews", index);
+        let bytes = self.decompressed[index].as_deref().map_or_else(plain, Ok)?;
+        Ok((bytes, Some(view.byte_stride).filter(|&stride| stride > 0)))
     }
+}
+
+fn slice(buffers: &[Vec<u8>], buffer: usize, offset: u64, length: u64) -> Result<&[u8]> {
+    span(lookup(buffers, buffer, "buffers")?, offset, length)
+        .with_context(|| format!("it runs past the end of buffers[{buffer}]"))
 }
 
 fn split_glb(bytes: &[u8]) -> Result<gltf::Glb<'_>> {
@@ -102,38 +89,14 @@ fn split_glb(bytes: &[u8]) -> Result<gltf::Glb<'_>> {
     let declared = u32::from_le_bytes([header[8], header[9], header[10], header[11]]) as usize;
     ensure!(declared >= HEADER_BYTES, "its header gives a length of {declared} bytes");
     ensure!(declared <= bytes.len(), "the file is truncated: {} of its {declared} bytes are there", bytes.len());
-    gltf::Glb::from_slice(&bytes[..declared]).map_err(|error| anyhow::anyhow!("it is not a valid GLB file: {error}"))
+    gltf::Glb::from_slice(&bytes[..declared]).map_err(|error| anyhow!("it is not a valid GLB file: {error}"))
 }
 
-fn parse(text: &[u8]) -> Result<Json> {
-    serde_json::from_slice(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)).map_err(|error| {
-        let problem = if error.is_eof() { "the file is truncated" } else { "it is not valid glTF" };
-        anyhow::Error::new(error).context(problem)
+fn parse(text: &[u8]) -> Result<Root> {
+    let text = String::from_utf8_lossy(text);
+    let mut reader = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}'));
+    serde_path_to_error::deserialize(&mut reader).map_err(|error| {
+        let problem = if error.inner().is_eof() { "the file is truncated" } else { "it is not valid glTF" };
+        anyhow!("{problem}: {error}")
     })
-}
-
-pub fn span(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
-    bytes.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?)
-}
-
-pub fn lookup<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
-    list.get(index).with_context(|| format!("{kind} {index} does not exist; the file has {}", list.len()))
-}
-
-/// Converts each entry of a list. An error names the entry.
-pub fn each<T, U>(list: &[T], kind: &str, mut convert: impl FnMut(&T) -> Result<U>) -> Result<Vec<U>> {
-    list.iter().enumerate().map(|(index, item)| convert(item).with_context(|| format!("{kind} {index}"))).collect()
-}
-
-pub fn valid<T: Copy>(value: Checked<T>, property: &str) -> Result<T> {
-    match value {
-        Checked::Valid(value) => Ok(value),
-        Checked::Invalid => bail!("its {property} is not one that glTF defines"),
-    }
-}
-
-/// JSON numbers beyond the range of `f32` parse as infinite.
-pub fn finite(numbers: impl IntoIterator<Item = f32>, what: &str) -> Result<()> {
-    ensure!(numbers.into_iter().all(f32::is_finite), "a number in its {what} is not finite");
-    Ok(())
 }

@@ -1,187 +1,155 @@
-//! Meshes into objects and their geometry.
-
-use std::collections::HashMap;
+//! One primitive into a [`Geometry`].
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{Vec2, Vec3, Vec4};
-use gltf::json::{
-    Accessor, Index,
-    mesh::{Mode, Primitive, Semantic},
-    validation::Checked,
-};
-use rayon::prelude::*;
+use gltf::json::mesh::Mode;
 
 use super::{
-    accessor,
-    document::{Document, each, lookup, valid},
-    nodes::Tree,
+    accessor::{self, Numbers},
+    document::Document,
+    draco,
+    place::{Place, each, valid},
+    schema::{Attributes, Primitive},
 };
 use crate::{
     import::tangents,
-    scene::{
-        Object, Scene,
-        geometry::Geometry,
-        material::{Material, Slot},
-    },
+    scene::geometry::{Geometry, Influence, MOST_UV_SETS, Topology},
 };
 
-/// Everything that decides a geometry. Primitives that agree on it share one, and so can be instanced.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Recipe {
-    topology: Topology,
-    indices: Option<Index<Accessor>>,
-    positions: Index<Accessor>,
-    normals: Option<Index<Accessor>>,
-    tangents: Option<Index<Accessor>>,
-    uv_sets: [Option<Index<Accessor>>; 2],
-    colors: Option<Index<Accessor>>,
-    normal_map_uv_set: Option<usize>,
+/// `tangent_uv_set` is the coordinate set of its material's tangents, if that needs any.
+pub fn build(document: &Document, json: &Primitive, tangent_uv_set: Option<usize>) -> Result<Geometry> {
+    let draco = json.extensions.draco.as_ref().map(|draco| draco::Decoded::new(document, draco)).transpose();
+    let draco = draco.at("extensions.KHR_draco_mesh_compression")?;
+    let mut streams = Streams { document, attributes: &json.attributes, draco: draco.as_ref(), vertex_count: None };
+    let mut geometry = streams.vertices(tangent_uv_set.is_some()).at("attributes")?;
+    geometry.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+    geometry.influences = streams.influences().at("attributes")?;
+    let target =
+        |attributes: &Attributes| Streams { attributes, draco: None, ..streams }.vertices(tangent_uv_set.is_some());
+    geometry.morph_targets = each(&json.targets, "targets", target)?;
+
+    let (mode, vertex_count) = (valid(json.mode, "mode")?, geometry.positions.len());
+    let (mode, indices) = match (&draco, json.indices) {
+        (Some(draco), _) => (Mode::Triangles, draco.indices()),
+        (None, Some(index)) => (mode, accessor::indices(document, index).at("indices")?),
+        (None, None) => (mode, (0..vertex_count as u32).collect()),
+    };
+    (geometry.topology, geometry.indices) = as_list(mode, indices, vertex_count).at("indices")?;
+
+    let is_surface = geometry.topology == Topology::Triangles;
+    let tangent_uv_set = tangent_uv_set.filter(|&set| is_surface && set < geometry.uv_sets.len());
+    if is_surface && geometry.normals.is_empty() {
+        document.budget.spend(geometry.indices.len() as u64, geometry.bytes_per_vertex() + size_of::<Vec3>())?;
+        geometry = Geometry { tangents: Vec::new(), ..geometry.flat_shaded() };
+    }
+    if let Some(uv_set) = tangent_uv_set.filter(|_| geometry.tangents.is_empty()) {
+        /// About what MikkTSpace needs.
+        const BYTES_PER_CORNER: usize = 64;
+        document.budget.spend(geometry.indices.len() as u64, BYTES_PER_CORNER)?;
+        tangents::generate(&mut geometry, uv_set)?;
+    }
+    Ok(geometry)
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Topology {
-    List,
-    Strip,
-    Fan,
+/// Strips, loops and fans become lists.
+fn as_list(mode: Mode, mut indices: Vec<u32>, vertex_count: usize) -> Result<(Topology, Vec<u32>)> {
+    if let Some(index) = indices.iter().find(|&&index| index as usize >= vertex_count) {
+        bail!("index {index} is past its {vertex_count} vertices");
+    }
+    if mode == Mode::LineLoop {
+        indices.extend(indices.first().copied());
+    }
+    let (topology, mut list) = match mode {
+        Mode::Points => (Topology::Points, indices),
+        Mode::Lines => (Topology::Lines, indices),
+        Mode::LineStrip | Mode::LineLoop => (Topology::Lines, indices.windows(2).flatten().copied().collect()),
+        Mode::Triangles => (Topology::Triangles, indices),
+        Mode::TriangleStrip => {
+            let triangles = indices.windows(3).enumerate().map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]);
+            (Topology::Triangles, triangles.flatten().collect())
+        }
+        Mode::TriangleFan => {
+            (Topology::Triangles, indices.windows(3).flat_map(|run| [run[1], run[2], indices[0]]).collect())
+        }
+    };
+    list.truncate(list.len() - list.len() % topology as usize);
+    Ok((topology, list))
 }
 
-/// Adds an object for each primitive of each node's mesh. The file's materials must be in the scene.
-pub fn import(document: &Document, tree: &Tree, scene: &mut Scene) -> Result<()> {
-    let mut default_material = None;
-    let (mut recipes, mut geometries) = (Vec::new(), HashMap::new());
-    let mut parts_of_meshes = vec![None; document.json.meshes.len()];
-    for (index, (json, &node)) in document.json.nodes.iter().zip(tree).enumerate() {
-        let (Some(node), Some(mesh)) = (node, json.mesh.map(|mesh| mesh.value())) else { continue };
-        let primitives =
-            &lookup(&document.json.meshes, mesh, "mesh").with_context(|| format!("node {index}"))?.primitives;
-        if parts_of_meshes[mesh].is_none() {
-            let parts = each(primitives, "primitive", |primitive| {
-                let material = match primitive.material.map(|index| index.value()) {
-                    Some(index) => lookup(&document.json.materials, index, "material").map(|_| index)?,
-                    None => *default_material.get_or_insert_with(|| scene.add_material(Material::default())),
-                };
-                let recipe = Recipe::of(primitive, &scene.materials[material], &mut scene.warnings)?;
-                let geometry = recipe.map(|recipe| {
-                    *geometries.entry(recipe.clone()).or_insert_with(|| {
-                        recipes.push((mesh, recipe));
-                        recipes.len() - 1
-                    })
-                });
-                Ok(geometry.map(|geometry| (geometry, material)))
-            });
-            parts_of_meshes[mesh] = Some(parts.with_context(|| format!("mesh {mesh}"))?);
-        }
-        let parts = parts_of_meshes[mesh].iter().flatten().flatten();
-        scene.objects.extend(parts.map(|&(geometry, material)| Object { node, geometry, material }));
-    }
-    let build = |(mesh, recipe): &(usize, Recipe)| recipe.build(document).with_context(|| format!("mesh {mesh}"));
-    scene.geometries = recipes.par_iter().map(build).collect::<Result<_>>()?;
-    scene.objects.retain(|object| !scene.geometries[object.geometry].indices.is_empty());
-    Ok(())
-}
-
-impl Recipe {
-    /// `None` for a primitive that is not drawn. Streams that the material would not read are left out.
-    fn of(primitive: &Primitive, material: &Material, warnings: &mut Vec<String>) -> Result<Option<Self>> {
-        let attribute = |semantic| primitive.attributes.get(&Checked::Valid(semantic)).copied();
-        let topology = match valid(primitive.mode, "mode")? {
-            Mode::Triangles => Topology::List,
-            Mode::TriangleStrip => Topology::Strip,
-            Mode::TriangleFan => Topology::Fan,
-            Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => {
-                warnings.push("points and lines are not drawn".to_owned());
-                return Ok(None);
-            }
-        };
-        if primitive.targets.is_some() {
-            warnings.push("morph targets are not applied".to_owned());
-        }
-        let Some(positions) = attribute(Semantic::Positions) else { return Ok(None) };
-        let normals = attribute(Semantic::Normals);
-        let is_read = |set: usize| material.textures.iter().flatten().any(|texture| texture.uv_set == set);
-        let uv_sets = [0, 1].map(|set| attribute(Semantic::TexCoords(set as u32)).filter(|_| is_read(set)));
-        let normal_map_uv_set =
-            material.texture(Slot::Normal).map(|map| map.uv_set).filter(|&set| uv_sets[set].is_some());
-        Ok(Some(Self {
-            topology,
-            indices: primitive.indices,
-            positions,
-            normals,
-            tangents: normals.and(normal_map_uv_set).and(attribute(Semantic::Tangents)),
-            uv_sets,
-            colors: attribute(Semantic::Colors(0)),
-            normal_map_uv_set,
-        }))
-    }
-
-    fn build(&self, document: &Document) -> Result<Geometry> {
-        let positions = accessor::floats(document, self.positions).context("POSITION")?;
-        let streams = Streams { document, vertex_count: positions.len() };
-        let colors = match self.colors {
-            Some(index) if accessor::width(document, index)? == 3 => {
-                streams.read(self.colors, "COLOR_0", |rgb| Vec3::from_array(rgb).extend(1.0))?
-            }
-            _ => streams.read(self.colors, "COLOR_0", Vec4::from_array)?,
-        };
-        let mut geometry = Geometry {
-            name: String::new(),
-            indices: self.triangles(document, positions.len())?,
-            positions: positions.into_iter().map(Vec3::from_array).collect(),
-            normals: streams.read(self.normals, "NORMAL", |xyz| Vec3::from_array(xyz).normalize_or(Vec3::Y))?,
-            tangents: streams.read(self.tangents, "TANGENT", Vec4::from_array)?,
-            uv_sets: [
-                streams.read(self.uv_sets[0], "TEXCOORD_0", Vec2::from_array)?,
-                streams.read(self.uv_sets[1], "TEXCOORD_1", Vec2::from_array)?,
-            ],
-            colors,
-        };
-        if self.normals.is_none() {
-            geometry.shade_flat();
-        }
-        if let (Some(uv_set), None) = (self.normal_map_uv_set, self.tangents) {
-            tangents::generate(&mut geometry, uv_set)?;
-        }
-        Ok(geometry)
-    }
-
-    fn triangles(&self, document: &Document, vertex_count: usize) -> Result<Vec<u32>> {
-        let mut indices = match self.indices {
-            Some(index) => accessor::indices(document, index).context("indices")?,
-            None => (0..vertex_count as u32).collect(),
-        };
-        if let Some(index) = indices.iter().find(|&&index| index as usize >= vertex_count) {
-            bail!("index {index} is past its {vertex_count} vertices");
-        }
-        let triples = indices.windows(3);
-        Ok(match self.topology {
-            Topology::Strip => {
-                triples.enumerate().flat_map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect()
-            }
-            Topology::Fan => triples.flat_map(|run| [run[1], run[2], indices[0]]).collect(),
-            Topology::List => {
-                indices.truncate(indices.len() / 3 * 3);
-                indices
-            }
-        })
-    }
-}
-
+/// The attributes of a primitive, or of one of its morph targets.
+#[derive(Clone, Copy)]
 struct Streams<'a> {
     document: &'a Document,
-    vertex_count: usize,
+    attributes: &'a Attributes,
+    draco: Option<&'a draco::Decoded<'a>>,
+    /// Known once the positions are read.
+    vertex_count: Option<usize>,
 }
 
 impl Streams<'_> {
-    fn read<T, const N: usize>(
-        &self,
-        index: Option<Index<Accessor>>,
-        name: &'static str,
-        convert: impl Fn([f32; N]) -> T,
-    ) -> Result<Vec<T>> {
-        let Some(index) = index else { return Ok(Vec::new()) };
-        let stream = accessor::floats(self.document, index).context(name)?;
-        let (found, needed) = (stream.len(), self.vertex_count);
-        ensure!(found == needed, "{name} has {found} elements and POSITION has {needed}");
-        Ok(stream.into_iter().map(convert).collect())
+    fn vertices(&mut self, wants_tangents: bool) -> Result<Geometry> {
+        let is_target = self.vertex_count.is_some();
+        let positions = self.read("POSITION", |it| it.elements(Vec3::from_array))?;
+        self.vertex_count.get_or_insert(positions.len());
+        // Three components leave a colour opaque, and a morph target's fourth unchanged.
+        let widened = |numbers: Numbers| match numbers.width {
+            3 => numbers.elements(|xyz| Vec3::from_array(xyz).extend(f32::from(!is_target))),
+            _ => numbers.elements(Vec4::from_array),
+        };
+        let last_set = (0..MOST_UV_SETS).rfind(|set| self.attributes.contains_key(&format!("TEXCOORD_{set}")));
+        let uv_set = |set| self.read(&format!("TEXCOORD_{set}"), |it| it.elements(Vec2::from_array));
+        Ok(Geometry {
+            positions,
+            normals: self.read("NORMAL", |it| it.elements(Vec3::from_array))?,
+            tangents: if wants_tangents { self.read("TANGENT", widened)? } else { Vec::new() },
+            uv_sets: (0..last_set.map_or(0, |last| last + 1)).map(uv_set).collect::<Result<_>>()?,
+            colors: self.read("COLOR_0", widened)?,
+            ..Geometry::default()
+        })
+    }
+
+    fn influences(&self) -> Result<Vec<Vec<[Influence; 4]>>> {
+        let mut sets: Vec<Vec<[Influence; 4]>> = Vec::new();
+        while self.attributes.contains_key(&format!("JOINTS_{}", sets.len())) {
+            let [joints, weights] = ["JOINTS", "WEIGHTS"]
+                .map(|name| self.read(&format!("{name}_{}", sets.len()), |it| it.elements(|four: [f32; 4]| four)));
+            let (joints, weights) = (joints?, weights?);
+            ensure!(joints.len() == weights.len(), "JOINTS_{0} has no WEIGHTS_{0}", sets.len());
+            let influence = |joint: f32, weight: f32| Influence {
+                joint: if weight > 0.0 { joint.max(0.0).floor() } else { 0.0 },
+                weight: weight.clamp(0.0, 1e6),
+            };
+            sets.push(
+                joints
+                    .iter()
+                    .zip(weights)
+                    .map(|(joints, weights)| [0, 1, 2, 3].map(|it| influence(joints[it], weights[it])))
+                    .collect(),
+            );
+        }
+        // Quantised weights miss 1 by a little, and a vertex with none follows the first joint.
+        for vertex in 0..sets.first().map_or(0, Vec::len) {
+            let total: f32 = sets.iter().flat_map(|set| set[vertex]).map(|it| it.weight).sum();
+            if total > 0.0 {
+                sets.iter_mut().flat_map(|set| &mut set[vertex]).for_each(|it| it.weight /= total);
+            } else {
+                sets[0][vertex][0].weight = 1.0;
+            }
+        }
+        Ok(sets)
+    }
+
+    /// Empty if there is no such attribute.
+    fn read<T>(&self, name: &str, convert: impl FnOnce(Numbers) -> Result<Vec<T>>) -> Result<Vec<T>> {
+        let Some(&index) = self.attributes.get(name) else { return Ok(Vec::new()) };
+        let read = || {
+            let compressed = self.draco.map(|draco| draco.attribute(self.document, name, index)).transpose()?.flatten();
+            let stream = convert(compressed.map_or_else(|| accessor::numbers(self.document, index), Ok)?)?;
+            let (found, needed) = (stream.len(), self.vertex_count.unwrap_or(stream.len()));
+            Some(stream)
+                .filter(|_| found == needed)
+                .with_context(|| format!("it has {found} elements and POSITION has {needed}"))
+        };
+        read().at(name)
     }
 }

@@ -1,144 +1,194 @@
-//! Materials, their samplers, and the images that they use.
-
-use std::{borrow::Cow, collections::HashMap};
+//! Where a material's numbers and textures are in its JSON. Animation pointers use the same tables.
 
 use anyhow::{Context, Result, bail};
-use glam::{Vec3, Vec4};
-use gltf::json::{
-    self,
-    material::AlphaMode,
-    texture::{MagFilter, MinFilter, WrappingMode},
-};
-use rayon::prelude::*;
+use serde_json::Value;
 
-use super::{
-    document::{Document, each, finite, lookup, valid},
-    uri,
-};
-use crate::{
-    import::image::decode_texture,
-    scene::{
-        Scene,
-        material::{Alpha, Encoding, Filter, Image, Material, Sampler, Slot, Texture, Wrap},
-    },
-};
+use super::place::Place;
+use crate::scene::material::{Alpha, Factor, Material, Model, Slot};
 
-/// The images that the materials refer to, not yet decoded. One used as both colour and data counts twice.
-#[derive(Default)]
-pub struct WantedImages {
-    sources: Vec<(usize, Encoding)>,
-    places: HashMap<(usize, Encoding), usize>,
+const SPECULAR_GLOSSINESS: &str = "/extensions/KHR_materials_pbrSpecularGlossiness";
+
+type Group<T> = (&'static str, &'static [(&'static str, T)]);
+
+/// Later entries win, so specular-glossiness comes after the model that it replaces.
+const FACTORS: &[Group<Factor>] = &[
+    (
+        "",
+        &[
+            ("emissiveFactor", Factor::Emission),
+            ("alphaCutoff", Factor::AlphaCutoff),
+            ("normalTexture/scale", Factor::NormalScale),
+            ("occlusionTexture/strength", Factor::OcclusionStrength),
+        ],
+    ),
+    (
+        "/pbrMetallicRoughness",
+        &[
+            ("baseColorFactor", Factor::BaseColor),
+            ("metallicFactor", Factor::Metallic),
+            ("roughnessFactor", Factor::Roughness),
+        ],
+    ),
+    ("/extensions/KHR_materials_emissive_strength", &[("emissiveStrength", Factor::EmissionStrength)]),
+    ("/extensions/KHR_materials_ior", &[("ior", Factor::Ior)]),
+    (
+        "/extensions/KHR_materials_specular",
+        &[("specularFactor", Factor::Specular), ("specularColorFactor", Factor::SpecularColor)],
+    ),
+    (
+        "/extensions/KHR_materials_clearcoat",
+        &[
+            ("clearcoatFactor", Factor::Clearcoat),
+            ("clearcoatRoughnessFactor", Factor::ClearcoatRoughness),
+            ("clearcoatNormalTexture/scale", Factor::ClearcoatNormalScale),
+        ],
+    ),
+    (
+        "/extensions/KHR_materials_sheen",
+        &[("sheenColorFactor", Factor::SheenColor), ("sheenRoughnessFactor", Factor::SheenRoughness)],
+    ),
+    (
+        "/extensions/KHR_materials_anisotropy",
+        &[("anisotropyStrength", Factor::Anisotropy), ("anisotropyRotation", Factor::AnisotropyRotation)],
+    ),
+    (
+        "/extensions/KHR_materials_iridescence",
+        &[
+            ("iridescenceFactor", Factor::Iridescence),
+            ("iridescenceIor", Factor::IridescenceIor),
+            ("iridescenceThicknessMinimum", Factor::IridescenceThinnest),
+            ("iridescenceThicknessMaximum", Factor::IridescenceThickest),
+        ],
+    ),
+    ("/extensions/KHR_materials_transmission", &[("transmissionFactor", Factor::Transmission)]),
+    (
+        "/extensions/KHR_materials_volume",
+        &[
+            ("thicknessFactor", Factor::Thickness),
+            ("attenuationDistance", Factor::AttenuationDistance),
+            ("attenuationColor", Factor::AttenuationColor),
+        ],
+    ),
+    ("/extensions/KHR_materials_dispersion", &[("dispersion", Factor::Dispersion)]),
+    (
+        "/extensions/KHR_materials_diffuse_transmission",
+        &[
+            ("diffuseTransmissionFactor", Factor::DiffuseTransmission),
+            ("diffuseTransmissionColorFactor", Factor::DiffuseTransmissionColor),
+        ],
+    ),
+    (
+        SPECULAR_GLOSSINESS,
+        &[
+            ("diffuseFactor", Factor::BaseColor),
+            ("specularFactor", Factor::SpecularColor),
+            ("glossinessFactor", Factor::Glossiness),
+        ],
+    ),
+];
+
+const TEXTURES: &[Group<Slot>] = &[
+    (
+        "",
+        &[("normalTexture", Slot::Normal), ("occlusionTexture", Slot::Occlusion), ("emissiveTexture", Slot::Emission)],
+    ),
+    (
+        "/pbrMetallicRoughness",
+        &[("baseColorTexture", Slot::BaseColor), ("metallicRoughnessTexture", Slot::MetallicRoughness)],
+    ),
+    (
+        "/extensions/KHR_materials_specular",
+        &[("specularTexture", Slot::Specular), ("specularColorTexture", Slot::SpecularColor)],
+    ),
+    (
+        "/extensions/KHR_materials_clearcoat",
+        &[
+            ("clearcoatTexture", Slot::Clearcoat),
+            ("clearcoatRoughnessTexture", Slot::ClearcoatRoughness),
+            ("clearcoatNormalTexture", Slot::ClearcoatNormal),
+        ],
+    ),
+    (
+        "/extensions/KHR_materials_sheen",
+        &[("sheenColorTexture", Slot::SheenColor), ("sheenRoughnessTexture", Slot::SheenRoughness)],
+    ),
+    ("/extensions/KHR_materials_anisotropy", &[("anisotropyTexture", Slot::Anisotropy)]),
+    (
+        "/extensions/KHR_materials_iridescence",
+        &[("iridescenceTexture", Slot::Iridescence), ("iridescenceThicknessTexture", Slot::IridescenceThickness)],
+    ),
+    ("/extensions/KHR_materials_transmission", &[("transmissionTexture", Slot::Transmission)]),
+    ("/extensions/KHR_materials_volume", &[("thicknessTexture", Slot::Thickness)]),
+    (
+        "/extensions/KHR_materials_diffuse_transmission",
+        &[
+            ("diffuseTransmissionTexture", Slot::DiffuseTransmission),
+            ("diffuseTransmissionColorTexture", Slot::DiffuseTransmissionColor),
+        ],
+    ),
+    (SPECULAR_GLOSSINESS, &[("diffuseTexture", Slot::BaseColor), ("specularGlossinessTexture", Slot::SpecularColor)]),
+];
+
+pub fn factor_at(pointer: &str) -> Option<Factor> {
+    entry_at(FACTORS, pointer)
 }
 
-impl WantedImages {
-    fn want(&mut self, source: usize, encoding: Encoding) -> usize {
-        *self.places.entry((source, encoding)).or_insert_with(|| {
-            self.sources.push((source, encoding));
-            self.sources.len() - 1
+pub fn slot_at(pointer: &str) -> Option<Slot> {
+    entry_at(TEXTURES, pointer)
+}
+
+fn entry_at<T: Copy>(table: &[Group<T>], pointer: &str) -> Option<T> {
+    table.iter().find_map(|(group, entries)| {
+        let key = pointer.strip_prefix(group)?.strip_prefix('/')?;
+        entries.iter().find(|entry| entry.0 == key).map(|entry| entry.1)
+    })
+}
+
+/// What the JSON has of a table: each entry's meaning, value and place.
+fn present<'a, T: Copy>(table: &'a [Group<T>], json: &'a Value) -> impl Iterator<Item = (T, &'a Value, String)> {
+    let is_replaced = |group: &str| group == "/pbrMetallicRoughness" && json.pointer(SPECULAR_GLOSSINESS).is_some();
+    let groups = table.iter().filter(move |(group, _)| !is_replaced(group) && json.pointer(group).is_some());
+    groups.flat_map(move |(group, entries)| {
+        entries.iter().filter_map(move |&(key, meaning)| {
+            let pointer = format!("{group}/{key}");
+            Some((meaning, json.pointer(&pointer).filter(|value| !value.is_null())?, pointer[1..].replace('/', ".")))
         })
-    }
-
-    pub fn decode(&self, document: &Document) -> Result<Vec<Image>> {
-        let decode = |&(source, encoding): &(usize, Encoding)| {
-            let image = lookup(&document.json.images, source, "image")?;
-            let file = image.uri.as_ref().filter(|uri| !uri.starts_with("data:"));
-            let label = || file.map_or(format!("image {source}"), |file| format!("image {source} ({file})"));
-            image_bytes(document, image).and_then(|bytes| decode_texture(&bytes, encoding)).with_context(label)
-        };
-        self.sources.par_iter().with_max_len(1).map(decode).collect()
-    }
+    })
 }
 
-fn image_bytes<'a>(document: &'a Document, image: &json::Image) -> Result<Cow<'a, [u8]>> {
-    match (&image.uri, image.buffer_view) {
-        (_, Some(view)) => Ok(document.view(view)?.0.into()),
-        (Some(uri), None) => Ok(uri::read(uri, &document.folder)?.into()),
-        (None, None) => bail!("it has neither a URI nor a buffer view"),
-    }
+pub fn texture_references(json: &Value) -> impl Iterator<Item = (Slot, &Value, String)> {
+    present(TEXTURES, json)
 }
 
-/// Adds the file's materials, in order.
-pub fn import(document: &Document, scene: &mut Scene) -> Result<WantedImages> {
-    let mut images = WantedImages::default();
-    let convert = |json: &json::Material| material(document, json, &mut images, &mut scene.warnings);
-    scene.materials = each(&document.json.materials, "material", convert)?;
-    Ok(images)
-}
-
-fn material(
-    document: &Document,
-    json: &json::Material,
-    images: &mut WantedImages,
-    warnings: &mut Vec<String>,
-) -> Result<Material> {
-    let pbr = &json.pbr_metallic_roughness;
-    let strength = json.extensions.as_ref().and_then(|extensions| extensions.emissive_strength.as_ref());
+/// All but its textures.
+pub fn convert(json: &Value) -> Result<Material> {
+    let has = |pointer| json.pointer(pointer).is_some();
     let mut material = Material {
-        name: json.name.clone().unwrap_or_default(),
-        base_color: Vec4::from(pbr.base_color_factor.0).saturate(),
-        metallic: pbr.metallic_factor.0.clamp(0.0, 1.0),
-        roughness: pbr.roughness_factor.0.clamp(0.0, 1.0),
-        emission: (Vec3::from(json.emissive_factor.0) * strength.map_or(1.0, |it| it.emissive_strength.0))
-            .max(Vec3::ZERO),
-        normal_scale: json.normal_texture.as_ref().map_or(1.0, |texture| texture.scale),
-        occlusion_strength: json.occlusion_texture.as_ref().map_or(1.0, |texture| texture.strength.0.clamp(0.0, 1.0)),
-        alpha: match valid(json.alpha_mode, "alpha mode")? {
-            AlphaMode::Opaque => Alpha::Opaque,
-            AlphaMode::Mask => Alpha::Mask { cutoff: json.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0) },
-            AlphaMode::Blend => Alpha::Blend,
+        name: json["name"].as_str().unwrap_or_default().to_owned(),
+        model: match (has("/extensions/KHR_materials_unlit"), has(SPECULAR_GLOSSINESS)) {
+            (true, _) => Model::Unlit,
+            (_, true) => Model::SpecularGlossiness,
+            _ => Model::MetallicRoughness,
         },
-        double_sided: json.double_sided,
-        textures: [None; _],
+        alpha: alpha(&json["alphaMode"]).at("alphaMode")?,
+        double_sided: json["doubleSided"].as_bool().unwrap_or(false),
+        ..Material::default()
     };
-    finite(material.emission.extend(material.normal_scale).to_array(), "factors")?;
-
-    for slot in Slot::ALL {
-        let info = |info: &Option<json::texture::Info>| info.as_ref().map(|info| (info.index, info.tex_coord));
-        let reference = match slot {
-            Slot::BaseColor => info(&pbr.base_color_texture),
-            Slot::MetallicRoughness => info(&pbr.metallic_roughness_texture),
-            Slot::Normal => json.normal_texture.as_ref().map(|info| (info.index, info.tex_coord)),
-            Slot::Occlusion => json.occlusion_texture.as_ref().map(|info| (info.index, info.tex_coord)),
-            Slot::Emission => info(&json.emissive_texture),
-        };
-        let Some((index, uv_set)) = reference else { continue };
-        let texture = lookup(&document.json.textures, index.value(), "texture")?;
-        // The schema marks a texture with no source by this index.
-        if texture.source.value() == u32::MAX as usize || uv_set > 1 {
-            warnings.push("textures with no source, or on a third coordinate set, are left out".to_owned());
-            continue;
-        }
-        let sampler = match texture.sampler {
-            Some(index) => sampler(lookup(&document.json.samplers, index.value(), "sampler")?)
-                .with_context(|| format!("sampler {index}"))?,
-            None => Sampler::default(),
-        };
-        let image = images.want(texture.source.value(), slot.encoding());
-        material.textures[slot as usize] = Some(Texture { image, sampler, uv_set: uv_set as usize });
+    for (factor, value, place) in present(FACTORS, json) {
+        let width = material.factor(factor).len();
+        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let numbers: Option<Vec<f32>> = items.iter().map(|item| item.as_f64().map(|number| number as f32)).collect();
+        let expected = || if width == 1 { "expected a number".to_owned() } else { format!("expected {width} numbers") };
+        material.set(factor, &numbers.filter(|numbers| numbers.len() == width).with_context(expected).at(place)?);
     }
     Ok(material)
 }
 
-fn sampler(json: &json::texture::Sampler) -> Result<Sampler> {
-    use Filter::{Linear, Nearest};
-    let magnify = match json.mag_filter.map(|filter| valid(filter, "magFilter")).transpose()? {
-        Some(MagFilter::Nearest) => Nearest,
-        Some(MagFilter::Linear) | None => Linear,
-    };
-    let (minify, mipmaps) = match json.min_filter.map(|filter| valid(filter, "minFilter")).transpose()? {
-        Some(MinFilter::Nearest) => (Nearest, None),
-        Some(MinFilter::Linear) => (Linear, None),
-        Some(MinFilter::NearestMipmapNearest) => (Nearest, Some(Nearest)),
-        Some(MinFilter::LinearMipmapNearest) => (Linear, Some(Nearest)),
-        Some(MinFilter::NearestMipmapLinear) => (Nearest, Some(Linear)),
-        Some(MinFilter::LinearMipmapLinear) | None => (Linear, Some(Linear)),
-    };
-    let wrap = |mode| {
-        valid(mode, "wrapping mode").map(|mode| match mode {
-            WrappingMode::Repeat => Wrap::Repeat,
-            WrappingMode::MirroredRepeat => Wrap::Mirror,
-            WrappingMode::ClampToEdge => Wrap::Clamp,
-        })
-    };
-    Ok(Sampler { magnify, minify, mipmaps, wrap: [wrap(json.wrap_s)?, wrap(json.wrap_t)?] })
+fn alpha(mode: &Value) -> Result<Alpha> {
+    Ok(match mode.as_str() {
+        None | Some("OPAQUE") => Alpha::Opaque,
+        Some("MASK") => Alpha::Mask,
+        Some("BLEND") => Alpha::Blend,
+        Some(other) => bail!("{other:?} is not OPAQUE, MASK or BLEND"),
+    })
 }

@@ -1,52 +1,112 @@
-//! glTF 2.0. The `gltf` crate supplies the schema; checking, accessors and URIs are done here.
+//! glTF 2.0. The `gltf` crate supplies part of the schema; checking, accessors and URIs are done here.
 
 mod accessor;
 mod animation;
 mod document;
+mod draco;
 mod geometry;
 mod material;
+mod meshes;
+mod meshopt;
 mod nodes;
+mod place;
+mod schema;
+mod textures;
 mod uri;
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::scene::Scene;
+use super::Access;
+use crate::scene::{Scene, choose, settings::Settings};
 use document::Document;
+use place::{Place, each};
 
-const SUPPORTED_EXTENSIONS: &[&str] =
-    &["KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_mesh_quantization"];
+const SUPPORTED_EXTENSIONS: &[&str] = &[
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_iridescence",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_materials_variants",
+    "KHR_materials_volume",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+    "KHR_texture_basisu",
+    "KHR_texture_transform",
+    // These three change nothing in the picture.
+    "FB_ngon_encoding",
+    "KHR_xmp",
+    "KHR_xmp_json_ld",
+];
 
-pub fn import(path: &Path) -> Result<Scene> {
-    let document = Document::open(path)?;
-    let mut scene = Scene::default();
-    let ignored = unsupported(&document.json.extensions_used);
-    if !ignored.is_empty() {
-        scene.warnings.push(format!("drawn without {ignored}"));
+pub fn import(path: &Path, access: &Access, settings: &Settings) -> Result<Scene> {
+    let document = Document::open(path, access)?;
+    let json = &document.json;
+    document.budget.spend(json.materials.len() as u64, size_of::<crate::scene::material::Material>())?;
+    let mut scene = Scene {
+        materials: each(&json.materials, "materials", material::convert)?,
+        file_scenes: json.scenes.iter().map(|scene| scene.name.clone()).collect(),
+        variants: json.extensions.variants.variants.iter().map(|variant| variant.name.clone()).collect(),
+        extensions: json.extensions_used.clone(),
+        warnings: unsupported(&json.extensions_used)
+            .map(|names| format!("drawn without {names}"))
+            .into_iter()
+            .collect(),
+        ..Scene::default()
+    };
+    let chosen = settings.scene.as_ref().map(|name| choose("scene", name, scene.file_scenes.iter())).transpose()?;
+    let variant = settings.variant.as_ref().map(|name| choose("variant", name, scene.variants.iter())).transpose()?;
+    let mut tree = nodes::import(json, chosen, &mut scene)?;
+    let materials = meshes::materials(&document, &tree, variant, &mut scene)?;
+    animation::mark_animated_factors(&document, &mut scene);
+
+    let mut wanted = textures::WantedImages::default();
+    for &used in
+        materials.iter().flatten().collect::<BTreeSet<_>>().into_iter().filter(|&&it| it < json.materials.len())
+    {
+        wanted
+            .give_textures(&document, &json.materials[used], &mut scene.materials[used])
+            .in_entry("materials", used)?;
     }
-    let tree = nodes::import(&document, &mut scene)?;
-    let images = material::import(&document, &mut scene)?;
+    let (images, objects) = rayon::join(
+        || wanted.decode(&document, matches!(access, Access::Attended)),
+        || meshes::import(&document, &materials, &mut tree, &mut scene),
+    );
+    let ((), (images, warnings)) = (objects?, images?);
+    scene.images = images;
+    scene.warnings.extend(warnings.into_iter().flatten());
     animation::import(&document, &tree, &mut scene)?;
-    let (images, objects) = rayon::join(|| images.decode(&document), || geometry::import(&document, &tree, &mut scene));
-    objects?;
-    scene.images = images?;
-    scene.warnings.sort();
-    scene.warnings.dedup();
     Ok(scene)
 }
 
-fn check_requirements(json: &document::Json) -> Result<()> {
-    let version = json.asset.min_version.as_ref().unwrap_or(&json.asset.version);
-    let readable =
-        if json.asset.min_version.is_some() { version == "2.0" } else { version.split('.').next() == Some("2") };
+fn check_requirements(json: &schema::Root) -> Result<()> {
+    let asset = json.asset.as_ref().context("it is not valid glTF: it has no asset")?;
+    let version = asset.min_version.as_ref().unwrap_or(&asset.version);
+    let readable = if asset.min_version.is_some() { version == "2.0" } else { version.split('.').next() == Some("2") };
     ensure!(readable, "it needs glTF {version}, and latelight reads glTF 2.0");
-    let missing = unsupported(&json.extensions_required);
-    ensure!(missing.is_empty(), "it requires {missing}, which latelight does not support");
-    Ok(())
+    match unsupported(&json.extensions_required) {
+        Some(missing) => anyhow::bail!("it requires {missing}, which latelight does not support"),
+        None => Ok(()),
+    }
 }
 
-fn unsupported(extensions: &[String]) -> String {
+fn unsupported(extensions: &[String]) -> Option<String> {
     let names = extensions.iter().map(String::as_str).filter(|name| !SUPPORTED_EXTENSIONS.contains(name));
-    names.collect::<Vec<_>>().join(", ")
+    Some(names.collect::<Vec<_>>().join(", ")).filter(|names| !names.is_empty())
 }

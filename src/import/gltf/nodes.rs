@@ -1,12 +1,18 @@
-//! The node tree of the default scene, with its lights and cameras.
+//! The node tree of one of the file's scenes, with its lights and cameras.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
+use std::{
+    collections::HashSet,
+    f32::consts::{FRAC_PI_2, FRAC_PI_4, PI},
+};
 
-use anyhow::{Context, Result, ensure};
-use glam::{Affine3A, Mat4, Vec3, Vec4};
-use gltf::json::{self, extensions::scene::khr_lights_punctual as punctual};
+use anyhow::{Context, Result, bail, ensure};
+use glam::{DAffine3, DMat4, Vec3};
+use gltf::json;
 
-use super::document::{Document, finite, lookup, valid};
+use super::{
+    place::{Place, finite, lookup, valid},
+    schema::{self, Root},
+};
 use crate::scene::{
     Scene,
     animation::unit_rotation,
@@ -15,67 +21,113 @@ use crate::scene::{
     node::{Node, Transform},
 };
 
-/// For each of the file's nodes, its place in the scene, if the scene has it.
-pub type Tree = Vec<Option<usize>>;
+const DEEPEST: usize = 65_536;
 
-pub fn import(document: &Document, scene: &mut Scene) -> Result<Tree> {
-    let nodes = &document.json.nodes;
-    let mut tree: Tree = vec![None; nodes.len()];
-    let mut waiting: Vec<_> = roots(document)?.into_iter().rev().map(|root| (root, None)).collect();
-    while let Some((index, parent)) = waiting.pop() {
-        let node = lookup(nodes, index, "node")?;
-        ensure!(tree[index].is_none(), "node {index} is in the tree twice: it has two parents or is its own ancestor");
-        tree[index] = Some(scene.nodes.len());
-        waiting.extend(node.children.iter().flatten().rev().map(|child| (child.value(), tree[index])));
-        add_node(document, node, parent, scene).with_context(|| format!("node {index}"))?;
+/// Where the file's entries are in the scene.
+pub struct Tree {
+    /// For each of the file's nodes, if the scene has it.
+    pub nodes: Vec<Option<usize>>,
+    pub rigs: Vec<Option<usize>>,
+    /// For each of the file's lights, its copies.
+    pub lights: Vec<Vec<usize>>,
+    /// Also those that are there only to be joints.
+    joints: Vec<Option<usize>>,
+}
+
+impl Tree {
+    pub fn joint(&self, node: usize) -> Result<usize> {
+        lookup(&self.joints, node, "nodes")?.with_context(|| format!("nodes[{node}] is its own ancestor"))
+    }
+}
+
+/// A file with no scene shows every node that has no parent.
+pub fn import(json: &Root, chosen: Option<usize>, scene: &mut Scene) -> Result<Tree> {
+    let children: HashSet<_> = json.nodes.iter().flat_map(|node| &node.children).collect();
+    let orphans: Vec<_> = (0..json.nodes.len()).filter(|node| !children.contains(node)).collect();
+    let chosen = chosen.or(json.scene).or((!json.scenes.is_empty()).then_some(0));
+    let roots =
+        chosen.map_or(Ok(&orphans), |index| lookup(&json.scenes, index, "scenes").map(|it| &it.nodes).at("scene"))?;
+    roots
+        .iter()
+        .try_for_each(|&root| lookup(&json.nodes, root, "nodes").map(drop))
+        .at("nodes")
+        .in_entry("scenes", chosen.unwrap_or(0))?;
+
+    let mut places = vec![None; json.nodes.len()];
+    add_subtrees(json, roots, &mut places, scene)?;
+    let mut tree = Tree {
+        nodes: places.clone(),
+        rigs: vec![None; places.len()],
+        lights: vec![Vec::new(); json.extensions.lights.lights.len()],
+        joints: places,
+    };
+    // Some exporters leave a skeleton out of the scene.
+    if json.skins.iter().flat_map(|skin| &skin.joints).any(|&joint| tree.nodes.get(joint) == Some(&None)) {
+        let others: Vec<_> = orphans.iter().copied().filter(|&root| tree.nodes[root].is_none()).collect();
+        add_subtrees(json, &others, &mut tree.joints, scene)?;
+    }
+    for (index, node) in json.nodes.iter().enumerate() {
+        if let Some(place) = tree.nodes[index] {
+            attach(json, node, place, &mut tree, scene).in_entry("nodes", index)?;
+        }
     }
     scene.cameras.sort_by_key(|camera| camera.index);
     Ok(tree)
 }
 
-/// A file with no scene shows every node that has no parent.
-fn roots(document: &Document) -> Result<Vec<usize>> {
-    let json = &document.json;
-    if json.scene.is_some() || !json.scenes.is_empty() {
-        let scene = lookup(&json.scenes, json.scene.map_or(0, |index| index.value()), "scene")?;
-        return Ok(scene.nodes.iter().map(|node| node.value()).collect());
-    }
-    let children = json.nodes.iter().flat_map(|node| node.children.iter().flatten());
-    let children: std::collections::HashSet<_> = children.map(|child| child.value()).collect();
-    Ok((0..json.nodes.len()).filter(|node| !children.contains(node)).collect())
-}
-
-fn add_node(document: &Document, json: &json::Node, parent: Option<usize>, scene: &mut Scene) -> Result<()> {
-    let node = scene.nodes.len();
-    scene.nodes.push(Node { name: json.name.clone().unwrap_or_default(), parent, transform: transform(json)? });
-    if let Some(index) = json.camera.map(|index| index.value()) {
-        let camera = lookup(&document.json.cameras, index, "camera")?;
-        let name = camera.name.clone().unwrap_or_else(|| scene.nodes[node].name.clone());
-        let lens = lens(camera).with_context(|| format!("camera {index}"))?;
-        scene.cameras.push(NodeCamera { name, index, node, lens });
-    }
-    if let Some(reference) = json.extensions.as_ref().and_then(|extensions| extensions.khr_lights_punctual.as_ref()) {
-        let lights = document.json.extensions.khr_lights_punctual.as_ref().map_or(&[][..], |all| &all.lights);
-        let light = lookup(lights, reference.light.value(), "light")?;
-        let emitter = emitter(light).with_context(|| format!("light {}", reference.light))?;
-        scene.lights.push(Light::new(node, emitter));
-    }
-    if json.skin.is_some() {
-        scene.warnings.push("skins are not applied".to_owned());
+fn add_subtrees(json: &Root, roots: &[usize], places: &mut [Option<usize>], scene: &mut Scene) -> Result<()> {
+    let mut waiting: Vec<_> = roots.iter().rev().map(|&root| (root, None, 1)).collect();
+    while let Some((index, parent, depth)) = waiting.pop() {
+        let node = &json.nodes[index];
+        let mut add = || {
+            ensure!(places[index].is_none(), "it is in the tree twice: it has two parents or is its own ancestor");
+            ensure!(depth <= DEEPEST, "it is past the limit of {DEEPEST} nodes deep");
+            places[index] = Some(scene.nodes.len());
+            for &child in node.children.iter().rev() {
+                lookup(&json.nodes, child, "nodes").at("children")?;
+                waiting.push((child, places[index], depth + 1));
+            }
+            let visible = node.extensions.visibility.visible.unwrap_or(true);
+            scene.nodes.push(Node { name: node.name.clone(), parent, transform: transform(node)?, visible });
+            Ok(())
+        };
+        add().in_entry("nodes", index)?;
     }
     Ok(())
 }
 
-fn transform(node: &json::Node) -> Result<Transform> {
-    let transform = match node.matrix {
-        Some(matrix) => Transform::Matrix(Affine3A::from_mat4(Mat4::from_cols_array(&matrix))),
-        None => Transform::new(
-            node.translation.map_or(Vec3::ZERO, Vec3::from),
-            unit_rotation(node.rotation.map_or(Vec4::W, |rotation| rotation.0.into())),
-            node.scale.map_or(Vec3::ONE, Vec3::from),
-        ),
+fn attach(root: &Root, json: &schema::Node, node: usize, tree: &mut Tree, scene: &mut Scene) -> Result<()> {
+    if let Some(index) = json.camera {
+        let camera = lookup(&root.cameras, index, "cameras").at("camera")?;
+        let name = camera.name.clone().unwrap_or_else(|| json.name.clone());
+        scene.cameras.push(NodeCamera {
+            name,
+            index,
+            node,
+            lens: lens(camera).in_referred("cameras", index).at("camera")?,
+        });
+    }
+    if let Some(index) = json.extensions.light.as_ref().map(|it| it.light) {
+        let read = lookup(&root.extensions.lights.lights, index, "lights")
+            .and_then(|it| Ok((light(it, node).in_referred("lights", index)?, &it.name)));
+        let (light, name) = read.at("extensions.KHR_lights_punctual.light")?;
+        if json.name.is_empty() {
+            scene.nodes[node].name.clone_from(name);
+        }
+        tree.lights[index].push(scene.lights.len());
+        scene.lights.push(light);
+    }
+    Ok(())
+}
+
+fn transform(node: &schema::Node) -> Result<Transform> {
+    let transform = match &node.matrix {
+        Some(matrix) => Transform::Matrix(DAffine3::from_mat4(DMat4::from_cols_array(matrix))),
+        None => {
+            Transform::new(node.translation, unit_rotation(&node.rotation), node.scale.map_or(Vec3::ONE, Vec3::from))
+        }
     };
-    finite(transform.parent_from_local().to_cols_array(), "transform")?;
+    ensure!(transform.parent_from_local().as_affine3a().is_finite(), "a number in its transform is not finite");
     Ok(transform)
 }
 
@@ -91,7 +143,7 @@ fn lens(camera: &json::Camera) -> Result<Lens> {
         json::camera::Type::Orthographic => {
             let lens = camera.orthographic.as_ref().context("it has no orthographic")?;
             let (half_height, near, far) = (lens.ymag.abs(), lens.znear, lens.zfar);
-            finite([half_height, far], "lens")?;
+            finite([half_height, far])?;
             ensure!(half_height > 0.0, "its ymag is 0");
             ensure!(near >= 0.0 && far > near, "it needs 0 ≤ znear < zfar, and has {near} and {far}");
             Ok(Lens::Orthographic { half_height, near, far })
@@ -99,20 +151,17 @@ fn lens(camera: &json::Camera) -> Result<Lens> {
     }
 }
 
-fn emitter(light: &punctual::Light) -> Result<Emitter> {
-    let kind = match valid(light.type_, "type")? {
-        punctual::Type::Directional => LightKind::Directional,
-        punctual::Type::Point => LightKind::Point,
-        punctual::Type::Spot => {
-            let angles = light.spot.as_ref().map(|spot| (spot.inner_cone_angle, spot.outer_cone_angle));
-            let (inner, outer) = angles.unwrap_or((0.0, FRAC_PI_4));
-            let outer = outer.clamp(0.0, FRAC_PI_2);
-            LightKind::Spot { inner: inner.clamp(0.0, outer), outer }
-        }
+fn light(json: &schema::Light, node: usize) -> Result<Light> {
+    let outer = json.spot.outer_cone_angle.unwrap_or(FRAC_PI_4).clamp(0.0, FRAC_PI_2);
+    let kind = match json.kind.as_str() {
+        "directional" => LightKind::Directional,
+        "point" => LightKind::Point,
+        "spot" => LightKind::Spot { inner: json.spot.inner_cone_angle.clamp(0.0, outer), outer },
+        other => bail!("its type {other:?} is not directional, point or spot"),
     };
-    let intensity = Vec3::from(light.color) * light.intensity;
-    finite(intensity.to_array(), "intensity")?;
-    ensure!(intensity.min_element() >= 0.0, "its intensity or colour is negative");
+    let (color, intensity) = (json.color.map_or(Vec3::ONE, Vec3::from), Vec3::splat(json.intensity.unwrap_or(1.0)));
+    finite((color * intensity).to_array())?;
+    ensure!(color.min(intensity).min_element() >= 0.0, "its intensity or colour is negative");
     // Several exporters write a range of 0 to mean none.
-    Ok(Emitter { kind, intensity, range: light.range.filter(|&range| range > 0.0) })
+    Ok(Light { color, ..Light::new(node, Emitter { kind, intensity, range: json.range.filter(|&range| range > 0.0) }) })
 }

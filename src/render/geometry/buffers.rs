@@ -1,111 +1,159 @@
-use std::{ops::Range, sync::Arc};
+use std::{borrow::Cow, ops::Range, sync::Arc};
 
 use anyhow::Result;
 use bytemuck::cast_slice;
+use glam::Vec2;
 use wgpu::{BufferUsages, VertexAttribute, VertexFormat, VertexStepMode};
 
 use crate::{
-    gpu::{Gpu, Pipeline, RenderPass, VertexStream},
+    gpu::{Gpu, Pipeline, RenderPass, Switches, VertexStream},
     scene::geometry::Geometry,
 };
 
-/// By shader location: position, normal, tangent, the two coordinate sets and colour.
-const STREAM_FORMATS: [VertexFormat; 6] = [
-    VertexFormat::Float32x3,
-    VertexFormat::Float32x3,
-    VertexFormat::Float32x4,
-    VertexFormat::Float32x2,
-    VertexFormat::Float32x2,
-    VertexFormat::Float32x4,
-];
+/// Position, normal, tangent, colour, and all the coordinate sets side by side.
+pub const STREAM_COUNT: usize = 5;
+const UV_STREAM: usize = 4;
+const ATTRIBUTE_SWITCHES: [&str; 8] =
+    ["HAS_POSITIONS", "HAS_NORMALS", "HAS_TANGENTS", "HAS_COLORS", "HAS_UVS_0", "HAS_UVS_1", "HAS_UVS_2", "HAS_UVS_3"];
 
-/// Which vertex streams there are, by shader location.
+/// Which of a geometry's vertex attributes a draw reads.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Streams([bool; STREAM_FORMATS.len()]);
+pub struct Streams {
+    /// By shader location. Each of the last four is a pair of coordinate sets.
+    is_read: [bool; ATTRIBUTE_SWITCHES.len()],
+    uv_sets: u8,
+}
 
 impl Streams {
-    pub const POSITION_ONLY: Self = Self([true, false, false, false, false, false]);
+    pub const POSITION_ONLY: Self =
+        Self { is_read: [true, false, false, false, false, false, false, false], uv_sets: 0 };
 
-    pub fn has_tangents(self) -> bool {
-        self.0[2]
+    pub fn has_normals(self) -> bool {
+        self.is_read[1]
     }
 
-    pub fn has_uv_set(self, set: usize) -> bool {
-        self.0[3 + set]
+    pub fn switches(self) -> Switches {
+        ATTRIBUTE_SWITCHES.into_iter().zip(self.is_read.map(u32::from)).collect()
     }
 
-    pub fn has_colors(self) -> bool {
-        self.0[5]
+    fn attributes(self, stream: usize) -> impl Iterator<Item = VertexAttribute> {
+        let locations = if stream == UV_STREAM { stream..self.is_read.len() } else { stream..stream + 1 };
+        locations.filter(move |&location| self.is_read[location]).map(move |location| VertexAttribute {
+            format: match location {
+                0 | 1 => VertexFormat::Float32x3,
+                4.. if 2 * (location - UV_STREAM) + 1 == usize::from(self.uv_sets) => VertexFormat::Float32x2,
+                _ => VertexFormat::Float32x4,
+            },
+            offset: 16 * (location - stream) as u64,
+            shader_location: location as u32,
+        })
     }
 
-    /// The instances in slot 0, then a slot for each stream.
+    /// The instances in slot 0, then a slot for each stream that is read.
     pub fn layout(self) -> Vec<VertexStream> {
-        let rows = wgpu::vertex_attr_array![6 => Float32x4, 7 => Float32x4, 8 => Float32x4].to_vec();
-        let mut layout = vec![VertexStream { stride: 48, step: VertexStepMode::Instance, attributes: rows }];
-        for ((shader_location, format), present) in (0..).zip(STREAM_FORMATS).zip(self.0) {
-            let attribute = VertexAttribute { format, offset: 0, shader_location };
-            if present {
-                layout.push(VertexStream {
-                    stride: format.size(),
-                    step: VertexStepMode::Vertex,
-                    attributes: vec![attribute],
-                });
-            } else {
-                // Every shader input needs a source, even one that is never read.
-                layout[0].attributes.push(attribute);
-            }
-        }
-        layout
+        let rows = wgpu::vertex_attr_array![8 => Float32x4, 9 => Float32x4, 10 => Float32x4].to_vec();
+        let strides = [12, 12, 16, 16, 8 * u64::from(self.uv_sets)].into_iter().enumerate();
+        let streams = strides.map(|(stream, stride)| VertexStream {
+            stride,
+            step: VertexStepMode::Vertex,
+            attributes: self.attributes(stream).collect(),
+        });
+        let instances = VertexStream { stride: 48, step: VertexStepMode::Instance, attributes: rows };
+        [instances].into_iter().chain(streams.filter(|stream| !stream.attributes.is_empty())).collect()
     }
 }
 
-/// One geometry's streams and indices, one after another in one buffer.
+/// One geometry in one buffer: its streams, its indices, and then what deforms it. Places are in bytes.
 pub struct GeometryBuffers {
-    buffer: wgpu::Buffer,
-    streams: [Range<u64>; STREAM_FORMATS.len()],
+    pub buffer: wgpu::Buffer,
+    pub streams: [Range<u64>; STREAM_COUNT],
+    /// For each stream, every target's. Empty if none of them changes it.
+    pub morph_targets: [Range<u64>; STREAM_COUNT],
+    pub influences: Range<u64>,
     indices: Range<u64>,
+    uv_sets: u8,
+}
+
+/// With this many coordinate sets, of which those that it lacks are zeros.
+fn stream_bytes(geometry: &Geometry, stream: usize, uv_sets: usize) -> Cow<'_, [u8]> {
+    match (stream, &geometry.uv_sets[..]) {
+        (0, _) => cast_slice(&geometry.positions).into(),
+        (1, _) => cast_slice(&geometry.normals).into(),
+        (2, _) => cast_slice(&geometry.tangents).into(),
+        (3, _) => cast_slice(&geometry.colors).into(),
+        (_, [only]) if uv_sets == 1 => cast_slice(only).into(),
+        (_, sets) => {
+            let uv = |vertex: usize, set: usize| {
+                sets.get(set).and_then(|set| set.get(vertex)).copied().unwrap_or(Vec2::ZERO)
+            };
+            let vertices = 0..sets.iter().map(Vec::len).max().unwrap_or(0);
+            cast_slice(&vertices.flat_map(|vertex| (0..uv_sets).map(move |set| uv(vertex, set))).collect::<Vec<_>>())
+                .to_vec()
+                .into()
+        }
+    }
 }
 
 impl GeometryBuffers {
+    pub fn usage(geometry: &Geometry) -> BufferUsages {
+        let deforming = if geometry.deforms() { BufferUsages::STORAGE } else { BufferUsages::empty() };
+        BufferUsages::VERTEX | BufferUsages::INDEX | deforming
+    }
+
     pub fn upload(gpu: &Gpu, geometry: &Geometry) -> Result<Self> {
-        let Geometry { positions, normals, tangents, uv_sets: [first_uv, second_uv], colors, indices, .. } = geometry;
-        let streams: [&[u8]; _] = [
-            cast_slice(positions),
-            cast_slice(normals),
-            cast_slice(tangents),
-            cast_slice(first_uv),
-            cast_slice(second_uv),
-            cast_slice(colors),
-        ];
-        let indices: &[u8] = cast_slice(indices);
-        let size = streams.iter().map(|stream| stream.len()).sum::<usize>() + indices.len();
-        let buffer = gpu.buffer("a mesh", BufferUsages::VERTEX | BufferUsages::INDEX, size as u64)?;
-        let mut end = 0;
-        let mut append = |bytes: &[u8]| {
-            gpu.queue.write_buffer(&buffer, end, bytes);
-            end += bytes.len() as u64;
-            end - bytes.len() as u64..end
+        let (uv_sets, mut end, mut pieces) = (geometry.uv_sets.len(), 0, Vec::new());
+        // A new buffer holds zeros, so a piece may be shorter than its `room`.
+        let mut append = |all: Vec<_>, room: usize| {
+            let first = end;
+            for bytes in all {
+                pieces.push((end, bytes));
+                end += room as u64;
+            }
+            first..end
         };
-        Ok(Self { streams: streams.map(&mut append), indices: append(indices), buffer })
+        let streams: [_; STREAM_COUNT] = std::array::from_fn(|stream| {
+            let bytes = stream_bytes(geometry, stream, uv_sets);
+            let room = bytes.len();
+            append(vec![bytes], room)
+        });
+        let indices = append(vec![cast_slice(&geometry.indices).into()], size_of_val(&geometry.indices[..]));
+        let influences = geometry.influences.iter().map(|set| cast_slice(set).into()).collect();
+        let influences = append(influences, geometry.influences.first().map_or(0, |set| size_of_val(&set[..])));
+        let morph_targets = std::array::from_fn(|stream| {
+            let targets: Vec<_> = geometry.morph_targets.iter().map(|it| stream_bytes(it, stream, uv_sets)).collect();
+            let room: &Range<u64> = &streams[stream];
+            let is_morphed = !room.is_empty() && targets.iter().any(|bytes| !bytes.is_empty());
+            append(if is_morphed { targets } else { Vec::new() }, (room.end - room.start) as usize)
+        });
+        let buffer = gpu.buffer("a mesh", Self::usage(geometry), end)?;
+        pieces.iter().for_each(|(start, bytes)| gpu.queue.write_buffer(&buffer, *start, bytes));
+        Ok(Self { buffer, streams, morph_targets, influences, indices, uv_sets: uv_sets as u8 })
     }
 
-    pub fn streams(&self) -> Streams {
-        Streams(self.streams.each_ref().map(|range| !range.is_empty()))
+    /// What it has of its streams, for a material that reads these coordinate sets.
+    pub fn streams(&self, reads_tangents: bool, uv_sets: impl Iterator<Item = usize>) -> Streams {
+        let mut is_read = std::array::from_fn(|location| location < UV_STREAM && !self.streams[location].is_empty());
+        is_read[2] &= reads_tangents;
+        uv_sets.filter(|&set| set < usize::from(self.uv_sets)).for_each(|set| is_read[UV_STREAM + set / 2] = true);
+        Streams { is_read, uv_sets: self.uv_sets }
     }
 
-    /// Binds `streams`, which must be among its own, and draws.
-    pub fn draw(&self, pass: &mut RenderPass, pipeline: &Arc<Pipeline>, streams: Streams, instances: Range<u32>) {
-        let wanted = self.streams.iter().zip(streams.0).filter(|&(_, wanted)| wanted);
-        for (slot, (range, _)) in (1..).zip(wanted) {
-            pass.raw.set_vertex_buffer(slot, self.buffer.slice(range.clone()));
+    /// `deformed` is an object's own copy of the streams.
+    pub fn draw(
+        &self,
+        pass: &mut RenderPass,
+        pipeline: &Arc<Pipeline>,
+        streams: Streams,
+        deformed: Option<&wgpu::Buffer>,
+        instances: Range<u32>,
+    ) {
+        let wanted = self.streams.iter().enumerate().filter(|&(stream, _)| streams.attributes(stream).next().is_some());
+        for (slot, (_, range)) in (1..).zip(wanted) {
+            pass.raw.set_vertex_buffer(slot, deformed.unwrap_or(&self.buffer).slice(range.clone()));
             pass.count_traffic(range.end - range.start, 0);
         }
         pass.raw.set_index_buffer(self.buffer.slice(self.indices.clone()), wgpu::IndexFormat::Uint32);
         pass.count_traffic(self.indices.end - self.indices.start, 0);
         pass.draw_indexed(pipeline, 0..((self.indices.end - self.indices.start) / 4) as u32, instances);
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.buffer.size()
     }
 }

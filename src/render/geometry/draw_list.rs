@@ -6,7 +6,11 @@ use glam::{Mat4, UVec2, Vec3, Vec4};
 
 use crate::{
     render::{Stage, projection::Projection},
-    scene::material::Alpha,
+    scene::{
+        Object,
+        material::{Alpha, Layer, Material},
+        settings::{RenderPath, Settings},
+    },
 };
 
 pub struct DrawList {
@@ -14,8 +18,13 @@ pub struct DrawList {
     pub opaque: Vec<Draw>,
     /// The forward path's further passes over the opaque objects.
     pub additive: Vec<Draw>,
-    /// Back to front.
-    pub blended: Vec<Draw>,
+    /// On the deferred path, the opaque objects that the G-buffer cannot hold.
+    pub layered: Vec<Draw>,
+    /// What shows the frame behind it, back to front: the transmissive objects, and then the blended ones.
+    pub late: Vec<Draw>,
+    /// Whether any of them reads the backdrop, and whether any draw after the lighting writes depth.
+    pub refracts: bool,
+    pub writes_depth_late: bool,
     /// The object of each instance.
     pub objects: Vec<usize>,
 }
@@ -40,8 +49,17 @@ pub struct Addition {
 pub struct DrawKind {
     pub geometry: usize,
     pub material: usize,
+    pub rig: Option<usize>,
     /// Turned inside out by its transform, which reverses its winding.
     pub mirrored: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Queue {
+    Opaque,
+    Layered,
+    Transmissive,
+    Blended,
 }
 
 struct Visible {
@@ -51,25 +69,57 @@ struct Visible {
 }
 
 impl DrawList {
-    pub(crate) fn new(stage: &Stage, projection: &Projection, cull: bool) -> Self {
-        let scene = &stage.scene;
-        let seen = stage.pose.object_bounds().iter().enumerate().filter(|(_, bounds)| !cull || projection.sees(bounds));
-        let visible = seen.map(|(index, bounds)| {
-            let object = scene.objects[index];
-            let mirrored = stage.pose.world_from_node(object.node).matrix3.determinant() < 0.0;
-            let kind = DrawKind { geometry: object.geometry, material: object.material, mirrored };
-            Visible { object: index, kind, remoteness: projection.remoteness(bounds.centre()) }
-        });
-        let alpha = |kind: DrawKind| scene.materials[kind.material].alpha;
-        let (mut blended, mut opaque): (Vec<_>, Vec<_>) = visible.partition(|it| alpha(it.kind) == Alpha::Blend);
-        opaque.sort_unstable_by(|a, b| a.kind.cmp(&b.kind).then(a.remoteness.total_cmp(&b.remoteness)));
-        blended.sort_by(|a, b| b.remoteness.total_cmp(&a.remoteness));
+    pub(crate) fn new(stage: &Stage, projection: &Projection, settings: &Settings) -> Self {
+        let (scene, culls) = (&stage.scene, settings.path != RenderPath::Reference);
+        let queue_of = |material: &Material| match material.alpha {
+            Alpha::Blend => Queue::Blended,
+            // A view of the G-buffer shows the base layer of what it cannot hold whole.
+            _ if material.has(Layer::Transmission) && !settings.view.shows_gbuffer() => Queue::Transmissive,
+            _ if settings.path == RenderPath::Deferred
+                && material.layers().next().is_some()
+                && !settings.view.shows_gbuffer() =>
+            {
+                Queue::Layered
+            }
+            _ => Queue::Opaque,
+        };
+        let queue_of: Vec<_> = scene.materials.iter().map(queue_of).collect();
+        let mut queues: [Vec<Visible>; 4] = Default::default();
+        for (index, bounds) in stage.pose.object_bounds().iter().enumerate() {
+            if !bounds.is_empty() && (!culls || projection.sees(bounds)) {
+                let Object { geometry, material, rig, .. } = scene.objects[index];
+                let kind = DrawKind {
+                    geometry,
+                    material,
+                    rig,
+                    mirrored: stage.pose.world_from_object(index).matrix3.determinant() < 0.0,
+                };
+                queues[queue_of[material] as usize].push(Visible {
+                    object: index,
+                    kind,
+                    remoteness: projection.remoteness(bounds.centre()),
+                });
+            }
+        }
 
-        let mut objects = Vec::with_capacity(opaque.len() + blended.len());
-        let (mut opaque, blended) = (instanced(&opaque, &mut objects), instanced(&blended, &mut objects));
-        let masked = |draw: &Draw| alpha(draw.kind) != Alpha::Opaque;
-        opaque.sort_by(|a, b| masked(a).cmp(&masked(b)).then(a.remoteness.total_cmp(&b.remoteness)));
-        Self { opaque, additive: Vec::new(), blended, objects }
+        let mut objects = Vec::new();
+        let [opaque, layered, transmissive, blended] = queues;
+        let [opaque, layered] = [opaque, layered].map(|mut queue| {
+            queue.sort_unstable_by(|a, b| a.kind.cmp(&b.kind).then(a.remoteness.total_cmp(&b.remoteness)));
+            let (mut draws, masked) = (instanced(&queue, &mut objects), |draw: &Draw| {
+                scene.materials[draw.kind.material].alpha == Alpha::Mask
+            });
+            draws.sort_by(|a, b| masked(a).cmp(&masked(b)).then(a.remoteness.total_cmp(&b.remoteness)));
+            draws
+        });
+        let writes_depth_late = !layered.is_empty() || !transmissive.is_empty();
+        let back_to_front = |mut queue: Vec<Visible>| {
+            queue.sort_by(|a, b| b.remoteness.total_cmp(&a.remoteness));
+            instanced(&queue, &mut objects)
+        };
+        let late: Vec<_> = [transmissive, blended].into_iter().flat_map(back_to_front).collect();
+        let refracts = late.iter().any(|draw| scene.materials[draw.kind.material].has(Layer::Transmission));
+        Self { opaque, additive: Vec::new(), layered, late, refracts, writes_depth_late, objects }
     }
 
     /// Takes each instance's additions, with a value for each. Returns the values in the order of the new instances.
@@ -93,11 +143,11 @@ impl DrawList {
         };
         self.additive = self.opaque.iter().flat_map(&mut additive_draws).collect();
         // A blended object must have all of its light before the next one covers it.
-        for draw in std::mem::take(&mut self.blended) {
+        for draw in std::mem::take(&mut self.late) {
             for instance in draw.instances.clone() {
                 let base = Draw { instances: instance..instance + 1, ..draw };
                 let further = additive_draws(&base);
-                self.blended.extend([base].into_iter().chain(further));
+                self.late.extend([base].into_iter().chain(further));
             }
         }
         values
@@ -105,7 +155,7 @@ impl DrawList {
 
     /// The draw that holds an instance.
     pub fn draw_of(&self, instance: u32) -> Option<&Draw> {
-        [&self.opaque, &self.additive, &self.blended]
+        [&self.opaque, &self.additive, &self.layered, &self.late]
             .into_iter()
             .flatten()
             .find(|draw| draw.instances.contains(&instance))
@@ -118,7 +168,7 @@ impl DrawList {
     /// The rows of each instance's transform, with `eye` as the origin.
     pub(crate) fn instances(&self, stage: &Stage, eye: Vec3) -> Vec<[Vec4; 3]> {
         let rows = |&object: &usize| {
-            let mut transform = Mat4::from(*stage.pose.world_from_node(stage.scene.objects[object].node));
+            let mut transform = Mat4::from(*stage.pose.world_from_object(object));
             transform.w_axis -= eye.extend(0.0);
             [0, 1, 2].map(|row| transform.row(row))
         };

@@ -1,142 +1,178 @@
-//! Materials as bind groups, with their textures and samplers.
+//! Materials as bind groups, and as the switches of their shaders. See lib/maps.wgsl.
 
 use std::{collections::HashMap, sync::OnceLock};
 
-use anyhow::Result;
-use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec3, Vec4};
-use wgpu::{AddressMode, FilterMode, MipmapFilterMode, TextureFormat};
+use glam::{UVec2, Vec4};
 
+use super::images::{create_sampler, stack};
 use crate::{
-    gpu::{Binding, Gpu, Texture},
-    scene::material::{Alpha, Encoding, Filter, Image, Material, Sampler, Slot, Wrap},
+    gpu::{Binding, Gpu, Switches, Texture},
+    scene::{
+        material::{Alpha, Factor, Layer, Material, Model, Slot},
+        settings::Choice,
+        texture::{Sampler, UvTransform},
+    },
 };
 
-/// Uploads are flushed after this many bytes, so that a scene's images are never in memory twice over.
-const STAGING_BYTES: u64 = 32 << 20;
-
-/// Each [`Slot`]'s texture, sampler and `override` in lib/material.wgsl.
-pub const SLOT_NAMES: [[&str; 3]; Slot::ALL.len()] = [
-    ["base_color_map", "base_color_sampler", "BASE_COLOR_MAP"],
-    ["metallic_roughness_map", "metallic_roughness_sampler", "METALLIC_ROUGHNESS_MAP"],
-    ["normal_map", "normal_sampler", "NORMAL_MAP"],
-    ["occlusion_map", "occlusion_sampler", "OCCLUSION_MAP"],
-    ["emission_map", "emission_sampler", "EMISSION_MAP"],
+/// The five core slots have the first bindings to themselves, and the other slots share the rest.
+const CORE_SLOTS: usize = 5;
+const BINDINGS: [[&str; 2]; 8] = [
+    ["base_color_map", "base_color_sampler"],
+    ["metallic_roughness_map", "metallic_roughness_sampler"],
+    ["normal_map", "normal_sampler"],
+    ["occlusion_map", "occlusion_sampler"],
+    ["emission_map", "emission_sampler"],
+    ["first_extra_map", "first_extra_sampler"],
+    ["second_extra_map", "second_extra_sampler"],
+    ["third_extra_map", "third_extra_sampler"],
 ];
+const PLACEMENTS: usize = 32;
+
+/// An image and how it is read.
+type Source = (usize, Sampler);
 
 pub struct Materials {
     textures: Vec<Texture>,
-    /// Bound in the slots that a material leaves empty, and never read.
+    /// Bound where a material has nothing, and never read.
     placeholder: Texture,
-    uniforms: Vec<wgpu::Buffer>,
+    prepared: Vec<Prepared>,
+    /// Each different set of switches.
+    switches: Vec<Switches>,
     /// For each anisotropy that has been asked for.
     groups: [OnceLock<Vec<wgpu::BindGroup>>; 16],
 }
 
+struct Prepared {
+    uniform: wgpu::Buffer,
+    bound: [Option<Source>; BINDINGS.len()],
+    overflow: Texture,
+    switches: usize,
+}
+
 impl Materials {
-    pub fn upload(gpu: &Gpu, materials: &[Material], images: Vec<Image>) -> Result<Self> {
-        let (mut textures, mut staged) = (Vec::new(), 0);
-        for image in images {
-            staged += textures.push_mut(upload_image(gpu, &image)).bytes();
-            if staged > STAGING_BYTES {
-                gpu.finish_uploads()?;
-                staged = 0;
-            }
-        }
-        Ok(Self {
-            textures,
-            placeholder: Texture::from_levels(gpu, "placeholder", UVec2::ONE, TextureFormat::Rgba8Unorm, &[&[0; 4]]),
-            uniforms: materials.iter().map(|material| gpu.uniform(&MaterialUniform::new(material))).collect(),
-            groups: Default::default(),
-        })
+    pub fn new(gpu: &Gpu, materials: &[Material], textures: Vec<Texture>) -> Self {
+        let placeholder =
+            Texture::from_levels(gpu, "placeholder", UVec2::ONE, wgpu::TextureFormat::Rgba8Unorm, &[&[0; 4]]);
+        let mut it =
+            Self { textures, placeholder, prepared: Vec::new(), switches: Vec::new(), groups: Default::default() };
+        it.prepare(gpu, materials);
+        it
     }
 
-    /// Group 1, of lib/material.wgsl, for each material.
-    pub fn groups(&self, gpu: &Gpu, materials: &[Material], anisotropy: u16) -> &[wgpu::BindGroup] {
+    /// Takes up any change to the materials.
+    pub fn prepare(&mut self, gpu: &Gpu, materials: &[Material]) {
+        let no_overflow = self.placeholder.seen_as(wgpu::TextureViewDimension::D2Array);
+        let prepare = |material: &Material| {
+            let (sources, switches) = arrange(material);
+            let known = self.switches.iter().position(|known| *known == switches);
+            self.switches.extend(known.is_none().then_some(switches));
+            let overflow: Vec<_> = sources
+                .iter()
+                .skip(BINDINGS.len())
+                .flatten()
+                .map(|&(image, sampler)| (&self.textures[image], sampler))
+                .collect();
+            Prepared {
+                uniform: gpu.uniform_bytes("a material", bytemuck::cast_slice(&uniform(material))),
+                bound: std::array::from_fn(|place| sources.get(place).copied().flatten()),
+                overflow: if overflow.is_empty() { no_overflow.clone() } else { stack(gpu, &overflow) },
+                switches: known.unwrap_or(self.switches.len() - 1),
+            }
+        };
+        (self.prepared, self.groups) = (materials.iter().map(prepare).collect(), Default::default());
+    }
+
+    /// Takes up a change to one material's numbers.
+    pub fn update(&self, gpu: &Gpu, index: usize, material: &Material) {
+        gpu.queue.write_buffer(&self.prepared[index].uniform, 0, bytemuck::cast_slice(&uniform(material)));
+    }
+
+    /// Materials with one shading can share pipelines.
+    pub fn shading(&self, material: usize) -> usize {
+        self.prepared[material].switches
+    }
+
+    pub fn switches(&self, shading: usize) -> &Switches {
+        &self.switches[shading]
+    }
+
+    /// Group 1 for each material.
+    pub fn groups(&self, gpu: &Gpu, anisotropy: u16) -> &[wgpu::BindGroup] {
         let mut samplers = HashMap::new();
-        let bind = |(material, uniform): (&Material, &wgpu::Buffer)| {
-            let slots = material.textures.map(|texture| {
-                let sampler = texture.map(|texture| texture.sampler).unwrap_or_default();
-                let sampler = samplers.entry(sampler).or_insert_with(|| create_sampler(gpu, sampler, anisotropy));
-                (texture.map_or(&self.placeholder, |texture| &self.textures[texture.image]), sampler.clone())
+        let bind = |it: &Prepared| {
+            let mut sampler =
+                |sampler| samplers.entry(sampler).or_insert_with(|| create_sampler(gpu, sampler, anisotropy)).clone();
+            let bound = it.bound.map(|source| {
+                (source.map_or(&self.placeholder, |it| &self.textures[it.0]), sampler(source.unwrap_or_default().1))
             });
-            let mut variables: Vec<(&str, &dyn Binding)> = vec![("material", uniform)];
-            for ([texture_name, sampler_name, _], (texture, sampler)) in SLOT_NAMES.into_iter().zip(&slots) {
+            let repeating = sampler(Sampler::default());
+            let mut variables: Vec<(&str, &dyn Binding)> =
+                vec![("material", &it.uniform), ("overflow_maps", &it.overflow), ("overflow_sampler", &repeating)];
+            for ([texture_name, sampler_name], (texture, sampler)) in BINDINGS.into_iter().zip(&bound) {
                 variables.extend([(texture_name, *texture as &dyn Binding), (sampler_name, sampler)]);
             }
-            gpu.bind("lib/material", &variables)
+            gpu.bind("lib/maps", &variables)
         };
-        self.groups[usize::from(anisotropy - 1)]
-            .get_or_init(|| materials.iter().zip(&self.uniforms).map(bind).collect())
+        self.groups[usize::from(anisotropy - 1)].get_or_init(|| self.prepared.iter().map(bind).collect())
     }
 
     pub fn bytes(&self) -> u64 {
-        self.textures.iter().map(Texture::bytes).sum()
+        self.textures.iter().chain(self.prepared.iter().map(|it| &it.overflow)).map(Texture::bytes).sum()
     }
 }
 
-/// An image too large for the adapter starts at the first level that fits.
-fn upload_image(gpu: &Gpu, image: &Image) -> Texture {
-    let limit = gpu.device.limits().max_texture_dimension_2d;
-    let levels = &image.levels[image.levels.partition_point(|level| level.size.max_element() > limit)..];
-    let texels: Vec<_> = levels.iter().map(|level| level.texels.as_flattened()).collect();
-    let format = match image.encoding {
-        Encoding::Srgb => TextureFormat::Rgba8UnormSrgb,
-        Encoding::Linear => TextureFormat::Rgba8Unorm,
+/// `base-color` into `BASE_COLOR` and the suffix, once for each choice.
+fn switch_names<T: Choice>(suffix: &str) -> Vec<&'static str> {
+    T::ALL.iter().map(|it| &*format!("{}{suffix}", it.name().to_uppercase().replace(['-', ' '], "_")).leak()).collect()
+}
+
+/// What is at each binding and then each overflow layer, and the switches that tell the shader so.
+fn arrange(material: &Material) -> (Vec<Option<Source>>, Switches) {
+    static NAMES: OnceLock<[Vec<&str>; 2]> = OnceLock::new();
+    let [maps, layers] = NAMES.get_or_init(|| [switch_names::<Slot>("_MAP"), switch_names::<Layer>("")]);
+    let mut sources: Vec<_> =
+        material.textures[..CORE_SLOTS].iter().map(|it| it.map(|it| (it.image, it.sampler))).collect();
+    let mut switches = vec![
+        ("MASKED", (material.alpha == Alpha::Mask).into()),
+        ("DOUBLE_SIDED", material.double_sided.into()),
+        ("SPECULAR_GLOSSINESS", (material.model == Model::SpecularGlossiness).into()),
+        ("UNLIT", (material.model == Model::Unlit).into()),
+        ("LAYERED", material.layers().next().is_some().into()),
+    ];
+    switches.extend(material.layers().map(|layer| (layers[layer as usize], 1)));
+    for (slot, texture) in material.textures.iter().enumerate().filter_map(|(slot, texture)| Some((slot, (*texture)?)))
+    {
+        let source = Some((texture.image, texture.sampler));
+        let mut extra = 0;
+        if slot >= CORE_SLOTS {
+            extra = sources[CORE_SLOTS..].iter().position(|&it| it == source).unwrap_or(sources.len() - CORE_SLOTS);
+            sources.extend((CORE_SLOTS + extra == sources.len()).then_some(source));
+        }
+        let map =
+            1 | usize::from(texture.transform.is_some()) << 1 | texture.uv_set.min(7) << 2 | slot << 5 | extra << 10;
+        switches.push((maps[slot], map as u32));
+    }
+    (sources, switches)
+}
+
+fn uniform(material: &Material) -> Vec<f32> {
+    let mut numbers: Vec<_> = Factor::ALL.iter().flat_map(|&factor| material.factor(factor)).copied().collect();
+    numbers.resize(numbers.len().next_multiple_of(4), 0.0);
+    let placement = |slot: usize| {
+        let Some(&Some(texture)) = material.textures.get(slot) else { return [Vec4::ZERO; 2] };
+        let matrix = glam::Mat3::from(texture.transform.unwrap_or(UvTransform::IDENTITY).matrix());
+        [0, 1].map(|axis| matrix.row(axis).extend(f32::from(texture.sampler.wrap[axis] as u8)))
     };
-    Texture::from_levels(gpu, "image", levels[0].size, format, &texels)
-}
-
-fn create_sampler(gpu: &Gpu, sampler: Sampler, anisotropy: u16) -> wgpu::Sampler {
-    let filter = |filter| if filter == Filter::Linear { FilterMode::Linear } else { FilterMode::Nearest };
-    let [address_mode_u, address_mode_v] = sampler.wrap.map(|wrap| match wrap {
-        Wrap::Repeat => AddressMode::Repeat,
-        Wrap::Mirror => AddressMode::MirrorRepeat,
-        Wrap::Clamp => AddressMode::ClampToEdge,
-    });
-    let is_trilinear = Sampler { wrap: sampler.wrap, ..Sampler::default() } == sampler;
-    gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-        address_mode_u,
-        address_mode_v,
-        mag_filter: filter(sampler.magnify),
-        min_filter: filter(sampler.minify),
-        mipmap_filter: if sampler.mipmaps == Some(Filter::Linear) {
-            MipmapFilterMode::Linear
-        } else {
-            MipmapFilterMode::Nearest
-        },
-        // Vulkan's recipe for no mipmaps: a clamp at 0 would also turn minification into magnification.
-        lod_max_clamp: if sampler.mipmaps.is_some() { 32.0 } else { 0.25 },
-        anisotropy_clamp: if is_trilinear { anisotropy } else { 1 },
-        ..Default::default()
-    })
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct MaterialUniform {
-    base_color: Vec4,
-    emission: Vec3,
-    metallic: f32,
-    roughness: f32,
-    normal_scale: f32,
-    occlusion_strength: f32,
-    alpha_cutoff: f32,
-}
-
-impl MaterialUniform {
-    fn new(material: &Material) -> Self {
-        let &Material { base_color, emission, metallic, roughness, normal_scale, occlusion_strength, .. } = material;
-        let alpha_cutoff = if let Alpha::Mask { cutoff } = material.alpha { cutoff } else { 0.0 };
-        Self { base_color, emission, metallic, roughness, normal_scale, occlusion_strength, alpha_cutoff }
-    }
+    numbers.extend((0..PLACEMENTS).flat_map(placement).flat_map(|row| row.to_array()));
+    numbers
 }
 
 #[test]
 fn the_uniform_matches_the_shader() {
-    crate::gpu::assert_layout!(
-        "lib/material",
-        "Material",
-        MaterialUniform { base_color, emission, metallic, roughness, normal_scale, occlusion_strength, alpha_cutoff }
-    );
+    let (material, (fields, bytes)) = (Material::default(), Gpu::struct_layout("lib/maps", "Material"));
+    let offsets = Factor::ALL.iter().scan(0, |end, &it| {
+        Some((it.name().to_owned(), std::mem::replace(end, *end + size_of_val(material.factor(it)))))
+    });
+    assert_eq!(offsets.collect::<Vec<_>>(), fields[..Factor::ALL.len()]);
+    assert_eq!(size_of_val(&uniform(&material)[..]), bytes);
 }

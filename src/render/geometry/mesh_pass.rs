@@ -4,14 +4,11 @@ use std::collections::HashMap;
 
 use wgpu::{BlendState, CompareFunction, Face, FrontFace};
 
-use super::{Addition, Draw, buffers::Streams, materials::SLOT_NAMES};
+use super::{Addition, Draw, buffers::Streams};
 use crate::{
     gpu::{Program, RenderPass},
-    render::{lights::LightBatch, tally, view::Frame},
-    scene::{
-        material::{Alpha, Material, Slot},
-        settings::RenderPath,
-    },
+    render::{Stage, lights::LightBatch, tally, view::Frame},
+    scene::{geometry::Topology, material::Alpha, settings::RenderPath},
 };
 
 /// What an additive draw reads and writes at each pixel: depth and RT3, and RT3.
@@ -22,24 +19,29 @@ pub enum MeshPass<'a> {
     Depth,
     Identify,
     GBuffer,
-    Opaque { batch: &'a LightBatch },
-    Blended { batch: &'a LightBatch },
+    Opaque {
+        batch: &'a LightBatch,
+    },
+    /// What is drawn after the lighting, and is not in the depth buffer.
+    Late {
+        batch: &'a LightBatch,
+    },
 }
 
 pub fn draw_meshes(pass: &mut RenderPass, frame: &Frame, draws: &[Draw], purpose: MeshPass) {
     pass.bind(&[&frame.group]);
     match purpose {
         MeshPass::Opaque { batch } => pass.raw.set_bind_group(2, &batch.for_opaque, &[]),
-        MeshPass::Blended { batch } => pass.raw.set_bind_group(2, &batch.for_blended, &[]),
+        MeshPass::Late { batch } => pass.raw.set_bind_group(2, &batch.for_late, &[]),
         MeshPass::Depth | MeshPass::Identify | MeshPass::GBuffer => {}
     }
     pass.raw.set_vertex_buffer(0, frame.instances.slice(..));
     let stage = frame.stage;
-    let materials = stage.materials.groups(frame.gpu, &stage.scene.materials, frame.settings.anisotropy);
+    let materials = stage.materials.groups(frame.gpu, frame.settings.anisotropy);
     let mut pipelines = HashMap::new();
     for draw in draws {
         let geometry = &stage.geometries[draw.kind.geometry];
-        let variant = Variant::new(draw, &stage.scene.materials[draw.kind.material], geometry.streams(), purpose);
+        let variant = Variant::new(stage, draw, purpose);
         let pipeline =
             pipelines.entry(variant).or_insert_with(|| pass.pipeline(variant.program(frame, pass.name(), purpose)));
         pass.raw.set_bind_group(1, &materials[draw.kind.material], &[]);
@@ -48,7 +50,13 @@ pub fn draw_meshes(pass: &mut RenderPass, frame: &Frame, draws: &[Draw], purpose
             let pixels = (last + 1 - first).as_u64vec2().element_product();
             pass.count_traffic(pixels * ADDITION_BYTES.0, pixels * ADDITION_BYTES.1);
         }
-        geometry.draw(pass, pipeline, variant.streams, draw.instances.clone());
+        geometry.draw(
+            pass,
+            pipeline,
+            variant.streams,
+            stage.deformer.vertices(draw.kind.rig, draw.kind.geometry),
+            draw.instances.clone(),
+        );
     }
 }
 
@@ -56,40 +64,50 @@ pub fn draw_meshes(pass: &mut RenderPass, frame: &Frame, draws: &[Draw], purpose
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Variant {
     streams: Streams,
-    /// For each slot, 0 or one more than the coordinate set.
-    maps: [u8; Slot::ALL.len()],
-    masked: bool,
+    shading: usize,
+    topology: Topology,
+    alpha: Alpha,
     double_sided: bool,
     mirrored: bool,
     additive: bool,
 }
 
 impl Variant {
-    fn new(draw: &Draw, material: &Material, streams: Streams, purpose: MeshPass) -> Self {
-        let masked = matches!(material.alpha, Alpha::Mask { .. });
-        let streams = if matches!(purpose, MeshPass::Depth) && !masked { Streams::POSITION_ONLY } else { streams };
-        let maps = material.textures.map(|texture| {
-            texture.filter(|texture| streams.has_uv_set(texture.uv_set)).map_or(0, |texture| texture.uv_set as u8 + 1)
-        });
-        let (mirrored, additive) = (draw.kind.mirrored, draw.addition.is_some());
-        Self { streams, maps, masked, double_sided: material.double_sided, mirrored, additive }
+    fn new(stage: &Stage, draw: &Draw, purpose: MeshPass) -> Self {
+        let (material, geometry) = (&stage.scene.materials[draw.kind.material], draw.kind.geometry);
+        let uv_sets = material.textures.iter().flatten().map(|texture| texture.uv_set);
+        let is_depth_only = matches!(purpose, MeshPass::Depth) && material.alpha != Alpha::Mask;
+        Self {
+            streams: if is_depth_only {
+                Streams::POSITION_ONLY
+            } else {
+                stage.geometries[geometry].streams(material.tangent_uv_set().is_some(), uv_sets)
+            },
+            shading: if is_depth_only { 0 } else { stage.materials.shading(draw.kind.material) },
+            topology: stage.scene.geometries[geometry].topology,
+            alpha: material.alpha,
+            double_sided: material.double_sided,
+            mirrored: draw.kind.mirrored,
+            additive: draw.addition.is_some(),
+        }
     }
 
     fn program(self, frame: &Frame, pass_name: &str, purpose: MeshPass) -> Program {
-        let mut switches = vec![
-            ("HAS_TANGENTS", self.streams.has_tangents().into()),
-            ("HAS_COLORS", self.streams.has_colors().into()),
-            ("MASKED", self.masked.into()),
-            ("DOUBLE_SIDED", self.double_sided.into()),
-        ];
-        switches.extend(SLOT_NAMES.iter().zip(self.maps).map(|([.., switch], map)| (*switch, u32::from(map))));
-        let blended = matches!(purpose, MeshPass::Blended { .. });
+        let mut switches = Vec::new();
+        if !matches!(purpose, MeshPass::Depth) || self.alpha == Alpha::Mask {
+            switches.extend(self.streams.switches().iter().chain(frame.stage.materials.switches(self.shading)));
+            switches.extend((!self.streams.has_normals()).then_some(("UNLIT", 1)));
+        }
+        let blended = matches!(purpose, MeshPass::Late { .. }) && self.alpha == Alpha::Blend;
+        if !matches!(purpose, MeshPass::Opaque { .. } | MeshPass::Late { .. }) {
+            switches.retain(|&(name, _)| name != "LAYERED");
+        }
         let (shader, vertex, fragment) = match purpose {
-            MeshPass::Depth if self.masked => ("prepass", "mesh_vertex", Some("cut_out")),
+            MeshPass::Depth if self.alpha == Alpha::Mask => ("prepass", "mesh_vertex", Some("cut_out")),
             MeshPass::Depth => ("prepass", "depth_vertex", None),
             MeshPass::Identify => ("identify", "number_vertex", Some("identify")),
             MeshPass::GBuffer => ("gbuffer", "mesh_vertex", Some("fill_gbuffer")),
-            MeshPass::Opaque { batch } | MeshPass::Blended { batch } => {
+            MeshPass::Opaque { batch } | MeshPass::Late { batch } => {
                 switches.extend(&batch.switches);
                 switches.push(("BLENDED", blended.into()));
                 match frame.settings.path {
@@ -102,8 +120,8 @@ impl Variant {
                 }
             }
         };
-        let depth_is_drawn =
-            matches!(purpose, MeshPass::Opaque { .. }) && (self.additive || frame.has_depth_before_lighting());
+        let depth_is_drawn = !blended
+            && (self.additive || matches!(purpose, MeshPass::Opaque { .. }) && frame.has_depth_before_lighting());
         let program = Program {
             shader,
             vertex,
@@ -111,6 +129,11 @@ impl Variant {
             switches,
             streams: self.streams.layout(),
             primitive: wgpu::PrimitiveState {
+                topology: match self.topology {
+                    Topology::Points => wgpu::PrimitiveTopology::PointList,
+                    Topology::Lines => wgpu::PrimitiveTopology::LineList,
+                    Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
+                },
                 front_face: if self.mirrored { FrontFace::Cw } else { FrontFace::Ccw },
                 cull_mode: (!self.double_sided).then_some(Face::Back),
                 ..Default::default()

@@ -1,11 +1,14 @@
 //! Objects on the GPU: their buffers and materials, which of them to draw, and the drawing.
 
 mod buffers;
+mod deform;
 mod draw_list;
+pub mod images;
 mod materials;
 mod mesh_pass;
 
 pub use buffers::GeometryBuffers;
+pub use deform::Deformer;
 pub use draw_list::{Addition, Draw, DrawList};
 pub use materials::Materials;
 pub use mesh_pass::{MeshPass, draw_meshes};

@@ -5,7 +5,7 @@ use crate::{
     gpu::{Attachments, DepthUse, Gpu, Recorder, Texture},
     render::{
         Stage, View,
-        geometry::{MeshPass, draw_meshes},
+        geometry::{Draw, MeshPass, draw_meshes},
         view::Frame,
     },
 };
@@ -20,11 +20,14 @@ pub struct Sighting {
 pub fn identify(gpu: &Gpu, stage: &Stage, view: View) -> Result<[Vec<Option<Sighting>>; 2]> {
     let frame = Frame::begin(gpu, stage, view.camera, view.settings, view.target)?;
     let numbers = Texture::target(gpu, "object numbers", frame.projection.size, wgpu::TextureFormat::Rgba32Float);
-    let layer = |draws, depth_use| -> Result<_> {
+    let layer = |draws: &[&[Draw]], depth_use| -> Result<_> {
         let mut recorder = Recorder::untimed(gpu);
+        frame.deform(&mut recorder);
         let attachments =
             Attachments { colors: &[&numbers], clear: true, depth: Some((&frame.textures.depth, depth_use)) };
-        draw_meshes(&mut recorder.render_pass("identify", attachments), &frame, draws, MeshPass::Identify);
+        let mut pass = recorder.render_pass("identify", attachments);
+        draws.iter().for_each(|draws| draw_meshes(&mut pass, &frame, draws, MeshPass::Identify));
+        drop(pass);
         recorder.submit();
         let sighting = |texel: Vec4| {
             let instance = (texel.w as usize).checked_sub(1)?;
@@ -32,5 +35,8 @@ pub fn identify(gpu: &Gpu, stage: &Stage, view: View) -> Result<[Vec<Option<Sigh
         };
         Ok(numbers.read(gpu)?.into_iter().map(sighting).collect())
     };
-    Ok([layer(&frame.draws.opaque, DepthUse::ClearAndWrite)?, layer(&frame.draws.blended, DepthUse::Write)?])
+    Ok([
+        layer(&[&frame.draws.opaque, &frame.draws.layered], DepthUse::ClearAndWrite)?,
+        layer(&[&frame.draws.late], DepthUse::Write)?,
+    ])
 }

@@ -51,6 +51,7 @@ fn read_surface(frame: &Frame, pixel: UVec2) -> Result<Option<ProbedSurface>> {
     let (gpu, Some(gbuffer)) = (frame.gpu, &frame.gbuffer) else { return Ok(None) };
     let decoded = Texture::target(gpu, "probe", UVec2::new(5, 1), wgpu::TextureFormat::Rgba32Float);
     let mut recorder = Recorder::untimed(gpu);
+    frame.deform(&mut recorder);
     deferred::fill_gbuffer(&mut recorder, frame, gbuffer);
     let inputs = gpu.bind("probe", &[("rt3", &frame.textures.radiance), ("probed", &gpu.uniform(&pixel))]);
     let groups = [&frame.group, &deferred::bind_gbuffer(frame, gbuffer), &inputs];

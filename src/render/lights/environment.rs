@@ -83,7 +83,7 @@ impl EnvironmentMaps {
                     ],
                 );
                 let program = Program::full_screen("environment", entry, Vec::new());
-                recorder.fill("environment", &target.face(index, level), program, &[&group]);
+                recorder.fill("environment", &target.slice(index, level), program, &[&group]);
             }
         };
         draw_level("project", &mipmaps, 0, &self.reflections, (width / (2 * side)).max(1));
@@ -114,8 +114,7 @@ fn upload(gpu: &Gpu, mut panorama: Panorama) -> (Texture, f32) {
 
 /// The BRDF's own integral, for image-based light and for energy compensation.
 pub fn reflectance_table(gpu: &Gpu) -> Texture {
-    let table =
-        Texture::target(gpu, "reflectance table", UVec2::splat(REFLECTANCE_TABLE_SIDE), TextureFormat::Rg16Float);
+    let table = Texture::target(gpu, "reflectance table", UVec2::splat(REFLECTANCE_TABLE_SIDE), FORMAT);
     let program = Program::full_screen("reflectance_table", "integrate", vec![("SIDE", REFLECTANCE_TABLE_SIDE)]);
     let mut recorder = Recorder::untimed(gpu);
     recorder.fill("reflectance-table", &table, program, &[]);

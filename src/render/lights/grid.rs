@@ -83,8 +83,11 @@ impl LightGrids {
             ],
         );
         let workgroups = layout.tiles.map(|side| side.div_ceil(WORKGROUP_SIDE)).extend(layers);
-        let record =
-            recorder.dispatch("light-culling", ("light_culling", entry), &[&frame.group, &group], workgroups.into());
+        let record = recorder.dispatch(
+            "light-culling",
+            ("light_culling", entry),
+            &[([&frame.group, &group], workgroups.into())],
+        );
         record.bytes_read = size_of_val(frame.stage.lights.tree.nodes()) as u64;
         record.bytes_read += if let Seen::DepthBuffer = seen { frame.textures.depth.bytes() } else { 0 };
         record.bytes_written = tile_count * CELL_BYTES;

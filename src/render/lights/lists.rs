@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     gpu::{Recorder, Switches},
-    render::view::Frame,
+    render::{DrawList, view::Frame},
     scene::settings::RenderPath,
 };
 
@@ -21,7 +21,7 @@ pub struct LightBatch {
     pub index: usize,
     /// Group 2 of the path's shaders.
     pub for_opaque: wgpu::BindGroup,
-    pub for_blended: wgpu::BindGroup,
+    pub for_late: wgpu::BindGroup,
     pub switches: Switches,
 }
 
@@ -34,37 +34,37 @@ impl LightBatch {
 pub fn cull(recorder: &mut Recorder, frame: &Frame, grids: &mut LightGrids) -> Result<Vec<LightBatch>> {
     let mut switches = vec![("HAS_ENVIRONMENT", frame.stage.environment.gives_light().into())];
     if let Some(group) = &frame.object_lights {
-        return Ok(vec![LightBatch { index: 0, for_opaque: group.clone(), for_blended: group.clone(), switches }]);
+        return Ok(vec![LightBatch { index: 0, for_opaque: group.clone(), for_late: group.clone(), switches }]);
     }
 
     let has_grid = matches!(frame.settings.path, RenderPath::Deferred | RenderPath::ForwardPlus)
         && frame.stage.lights.count() > NOT_WORTH_CULLING;
     switches.push(("CULL_LIGHTS", has_grid.into()));
-    let (opaque, blended) = (&frame.draws.opaque[..], &frame.draws.blended[..]);
+    let DrawList { opaque, layered, late, .. } = &frame.draws;
     let grids = if !has_grid {
         [Grid::unused(frame.gpu)?, Grid::unused(frame.gpu)?]
     } else if frame.has_depth_before_lighting() {
         let surfaces = grids.cull(recorder, frame, Seen::DepthBuffer)?;
-        let volume = if blended.is_empty() {
+        let volume = if layered.is_empty() && late.is_empty() {
             surfaces.clone()
         } else {
-            grids.cull(recorder, frame, Seen::Objects(&[blended]))?
+            grids.cull(recorder, frame, Seen::Objects(&[layered, late]))?
         };
         [surfaces, volume]
     } else {
-        let volume = grids.cull(recorder, frame, Seen::Objects(&[opaque, blended]))?;
+        let volume = grids.cull(recorder, frame, Seen::Objects(&[opaque, late]))?;
         [volume.clone(), volume]
     };
 
     let batch = |(index, lights): (usize, &Range<u32>)| {
         let uniform = frame.gpu.uniform(&[lights.start, lights.end]);
-        let [for_opaque, for_blended] = grids.each_ref().map(|Grid { uniform: grid, tile_ranges, cells }| {
+        let [for_opaque, for_late] = grids.each_ref().map(|Grid { uniform: grid, tile_ranges, cells }| {
             frame.gpu.bind(
                 "lighting",
                 &[("batch", &uniform), ("grid", grid), ("tile_ranges", tile_ranges), ("cells", cells)],
             )
         });
-        LightBatch { index, for_opaque, for_blended, switches: switches.clone() }
+        LightBatch { index, for_opaque, for_late, switches: switches.clone() }
     };
     Ok(frame.light_batches.iter().enumerate().map(batch).collect())
 }

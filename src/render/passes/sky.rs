@@ -13,7 +13,11 @@ pub fn draw(recorder: &mut Recorder, frame: &Frame) {
     let depth = Some((&frame.textures.depth, DepthUse::Read));
     let mut pass =
         recorder.render_pass("sky", Attachments { colors: &[&frame.textures.radiance], clear: false, depth });
-    pass.bind(&[&frame.group]);
+    let environment = &frame.stage.environment;
+    pass.bind(&[
+        &frame.group,
+        &frame.gpu.bind("sky", &[("panorama", &environment.panorama), ("panorama_sampler", &environment.sampler)]),
+    ]);
     pass.full_screen(Program {
         depth_test: wgpu::CompareFunction::Equal,
         ..Program::full_screen("sky", "sky", Vec::new())

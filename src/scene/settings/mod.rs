@@ -6,7 +6,7 @@ pub mod parse;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use glam::{UVec2, Vec3, Vec4};
+use glam::{DVec3, UVec2, Vec3, Vec4};
 
 use super::color::linear_from_srgb;
 pub(crate) use choices::choice;
@@ -71,12 +71,18 @@ settings! {
     /// A camera of the scene, by name or index; by default the whole scene is framed
     camera: Option<String> = None, "NAME" => parse::some(parse::text);
     /// Where the camera stands
-    eye: Option<Vec3> = None, "X,Y,Z" => parse::some(parse::point);
+    eye: Option<DVec3> = None, "X,Y,Z" => parse::some(parse::point);
     /// What the camera looks at
-    target: Option<Vec3> = None, "X,Y,Z" => parse::some(parse::point);
+    target: Option<DVec3> = None, "X,Y,Z" => parse::some(parse::point);
     /// The vertical field of view; 45 by default
     fov: Option<f32> = None, "DEGREES" => parse::some(parse::within(0.01..=179.0));
-    /// Seconds into the first animation; by default the nodes keep their own transforms
+    /// Which of the file's scenes to show, by name or index; by default its own choice
+    scene: Option<String> = None, "NAME" => parse::some(parse::text);
+    /// A material variant of the file, by name or index
+    variant: Option<String> = None, "NAME" => parse::some(parse::text);
+    /// The animation to play, by name or index; by default the first
+    animation: Option<String> = None, "NAME" => parse::some(parse::text);
+    /// Seconds into the animation; by default the nodes keep their own transforms
     time: Option<f32> = None, "SECONDS" => parse::some(parse::within(0.0..=1e9));
     /// Extra moving lights to scatter through the scene, the same ones each run
     lights: u32 = 0, "N" => parse::within(0..=MOST_SCATTERED_LIGHTS);
@@ -108,15 +114,25 @@ settings! {
     view: ViewMode = ViewMode::Final, "NAME" => parse::choice;
 }
 
+macro_rules! own_to_each_side {
+    ($($field:ident),*) => {
+        impl Settings {
+            /// The settings in which two sides of a comparison may differ.
+            pub const OWN_KEYS: &[&str] = &[$(stringify!($field)),*];
+
+            /// These settings with `other`'s camera, time, size and light: all that the sides share.
+            pub fn in_world_of(&self, other: &Self) -> Self {
+                Self { $($field: self.$field,)* ..other.clone() }
+            }
+        }
+    };
+}
+
+own_to_each_side!(path, prepass, pixel_lights, shadows, ao, aa, anisotropy, tonemap, exposure, view);
+
 impl Settings {
     pub fn has_prepass(&self) -> bool {
         self.prepass.unwrap_or(matches!(self.path, RenderPath::ForwardPlus | RenderPath::Reference))
-    }
-
-    /// These settings with `other`'s camera, time, size and light: all that two sides of a comparison share.
-    pub fn in_world_of(&self, other: &Self) -> Self {
-        let &Self { path, prepass, pixel_lights, shadows, ao, aa, anisotropy, tonemap, exposure, view, .. } = self;
-        Self { path, prepass, pixel_lights, shadows, ao, aa, anisotropy, tonemap, exposure, view, ..other.clone() }
     }
 
     /// The help of the setting with this name, which must exist.

@@ -3,7 +3,7 @@
 use std::{fmt::Debug, ops::RangeInclusive, str::FromStr};
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::{UVec2, Vec3};
+use glam::{DVec3, UVec2};
 
 use super::{Background, Choice, Environment};
 
@@ -57,8 +57,8 @@ pub fn size(text: &str) -> Result<UVec2> {
     size.context("expected a width and height such as 1280x720")
 }
 
-pub fn point(text: &str) -> Result<Vec3> {
-    let point = list(text, &[',']).map(Vec3::from_array).filter(|point| point.is_finite());
+pub fn point(text: &str) -> Result<DVec3> {
+    let point = list(text, &[',']).map(DVec3::from_array).filter(|point| point.as_vec3().is_finite());
     point.context("expected three numbers such as 0,1.5,-2")
 }
 

@@ -15,7 +15,7 @@ pub struct Interface {
 
 impl Interface {
     pub fn of(scene: Scene, settings: Settings) -> Self {
-        let library = Library { paths: vec!["test".into()], open: Box::new(latelight::import::open) };
+        let library = Library { paths: vec!["test".into()], adjust: Box::new(|settings| settings) };
         let viewer = Viewer::new(&GPU, library, (scene, settings)).unwrap();
         let builder = Harness::builder().with_size([900.0, 900.0]).with_pixels_per_point(0.25);
         let harness = builder.build_ui_state(|ui, viewer| viewer.show(ui, &GPU), viewer);

@@ -33,6 +33,10 @@ pub fn plain_settings(width: u32, height: u32) -> Settings {
     }
 }
 
+pub fn place(point: glam::Vec3) -> Option<glam::DVec3> {
+    Some(point.into())
+}
+
 pub fn drawn(scene: &Scene, settings: &Settings) -> Headless<'static> {
     let mut headless = Headless::open(&GPU, scene.clone(), settings).unwrap();
     headless.draw(settings).unwrap();

@@ -111,6 +111,7 @@ impl Tool for Compare {
                     ui.collapsing("Picture", |ui| inspector::picture(ui, &world.stage, settings));
                 });
             }
+            inspector::contents(ui, world);
             inspector::lights(ui, world);
             inspector::camera(ui, world);
         });

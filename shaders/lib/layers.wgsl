@@ -1,0 +1,201 @@
+// The material features that RT0-RT3 cannot hold, by the formulas of their KHR_materials extensions.
+#import lib/iridescence
+#import lib/refraction
+#import lib/shading
+
+override CLEARCOAT: bool;
+override SHEEN: bool;
+override IRIDESCENCE: bool;
+override TRANSMISSION: bool;
+override DIFFUSE_TRANSMISSION: bool;
+
+override SHEEN_COLOR_MAP: u32;
+override DIFFUSE_TRANSMISSION_COLOR_MAP: u32;
+override CLEARCOAT_MAP: u32;
+override CLEARCOAT_ROUGHNESS_MAP: u32;
+override CLEARCOAT_NORMAL_MAP: u32;
+override SHEEN_ROUGHNESS_MAP: u32;
+override ANISOTROPY_MAP: u32;
+override IRIDESCENCE_MAP: u32;
+override IRIDESCENCE_THICKNESS_MAP: u32;
+override TRANSMISSION_MAP: u32;
+override THICKNESS_MAP: u32;
+override DIFFUSE_TRANSMISSION_MAP: u32;
+
+struct LayerTexels {
+    clearcoat: f32,
+    clearcoat_roughness: f32,
+    clearcoat_normal: vec4f,
+    sheen: vec4f,
+    anisotropy: vec3f,
+    iridescence: f32,
+    film_thickness: f32,
+    transmission: f32,
+    thickness: f32,
+    diffuse_transmission: vec4f,
+}
+
+struct Layers {
+    coat: f32,
+    coat_roughness: f32,
+    coat_normal: vec3f,
+    sheen_color: vec3f,
+    sheen_roughness: f32,
+    anisotropy: f32,
+    // The direction in which the surface is rougher.
+    grain: vec3f,
+    // The colours of the light that passes straight through, and of that which scatters through.
+    clear_color: vec3f,
+    scattered_color: vec3f,
+    clear_roughness: f32,
+    thickness: f32,
+}
+
+// The fragment's. The lighting loop is shared with plain surfaces, and does not hand this on.
+var<private> layers: Layers;
+
+struct LayerLobes {
+    coat: vec3f,
+    sheen: vec3f,
+    behind: vec3f,
+    through: vec3f,
+}
+
+fn no_layer_texels() -> LayerTexels {
+    return LayerTexels(1.0, 1.0, vec4f(0.5, 0.5, 1.0, 1.0), vec4f(1.0), vec3f(1.0, 0.5, 1.0), 1.0, 1.0, 1.0, 1.0, vec4f(1.0));
+}
+
+fn layer_texels(fragment: Fragment) -> LayerTexels {
+    var texels = no_layer_texels();
+    texels.clearcoat = read_extra_map(CLEARCOAT_MAP, fragment).r; #if CLEARCOAT_MAP
+    texels.clearcoat_roughness = read_extra_map(CLEARCOAT_ROUGHNESS_MAP, fragment).g; #if CLEARCOAT_ROUGHNESS_MAP
+    texels.clearcoat_normal = read_extra_map(CLEARCOAT_NORMAL_MAP, fragment); #if CLEARCOAT_NORMAL_MAP
+    texels.sheen = vec4f(read_extra_map(SHEEN_COLOR_MAP, fragment).rgb, 1.0); #if SHEEN_COLOR_MAP
+    texels.sheen.a = read_extra_map(SHEEN_ROUGHNESS_MAP, fragment).a; #if SHEEN_ROUGHNESS_MAP
+    texels.anisotropy = read_extra_map(ANISOTROPY_MAP, fragment).rgb; #if ANISOTROPY_MAP
+    texels.iridescence = read_extra_map(IRIDESCENCE_MAP, fragment).r; #if IRIDESCENCE_MAP
+    texels.film_thickness = read_extra_map(IRIDESCENCE_THICKNESS_MAP, fragment).g; #if IRIDESCENCE_THICKNESS_MAP
+    texels.transmission = read_extra_map(TRANSMISSION_MAP, fragment).r; #if TRANSMISSION_MAP
+    texels.thickness = read_extra_map(THICKNESS_MAP, fragment).g; #if THICKNESS_MAP
+    texels.diffuse_transmission = vec4f(read_extra_map(DIFFUSE_TRANSMISSION_COLOR_MAP, fragment).rgb, 1.0); #if DIFFUSE_TRANSMISSION_COLOR_MAP
+    texels.diffuse_transmission.a = read_extra_map(DIFFUSE_TRANSMISSION_MAP, fragment).a; #if DIFFUSE_TRANSMISSION_MAP
+    return texels;
+}
+
+// Sets `layers`, and returns what they leave of the base surface.
+fn with_layers(base: Surface, base_texels: Texels, texels: LayerTexels, fragment: Fragment, side: f32) -> Surface {
+    var surface = base;
+    layers.coat = material.clearcoat * texels.clearcoat;
+    layers.coat_roughness = max(material.clearcoat_roughness * texels.clearcoat_roughness, MIN_ROUGHNESS);
+    layers.coat_normal = mapped_normal(fragment, CLEARCOAT_NORMAL_MAP, texels.clearcoat_normal, material.clearcoat_normal_scale) * side;
+    layers.sheen_color = material.sheen_color * texels.sheen.rgb;
+    layers.sheen_roughness = material.sheen_roughness * texels.sheen.a;
+
+    let turn = vec2f(cos(material.anisotropy_rotation), sin(material.anisotropy_rotation));
+    let grain = tangent_frame(fragment) * vec3f(mat2x2f(turn, vec2f(-turn.y, turn.x)) * (texels.anisotropy.xy * 2.0 - 1.0), 0.0);
+    layers.grain = unit(grain - base.normal * dot(grain, base.normal));
+    layers.anisotropy = material.anisotropy * texels.anisotropy.z * dot(layers.grain, layers.grain);
+
+    if IRIDESCENCE {
+        let thickness = mix(material.iridescence_thinnest, material.iridescence_thickest, texels.film_thickness);
+        let to_eye = direction_to_eye(position_at(fragment.pixel.xy, 1.0));
+        let filmed = filmed_f0(base.f0, material.iridescence_ior, thickness, saturate(dot(base.normal, to_eye)));
+        surface.f0 = mix(base.f0, filmed, material.iridescence * texels.iridescence * f32(thickness > 0.0));
+        surface.diffuse *= saturate((1.0 - max3(surface.f0)) / max(1.0 - max3(base.f0), 1e-3));
+    }
+
+    layers.thickness = material.thickness * texels.thickness * fragment.normal.w;
+    let unabsorbed = pow(max(material.attenuation_color, vec3f(1e-9)), vec3f(layers.thickness / material.attenuation_distance));
+    let clear = material.transmission * texels.transmission;
+    let scattered = material.diffuse_transmission * texels.diffuse_transmission.a * (1.0 - clear);
+    let dielectric = 1.0 - material.metallic * base_texels.metallic_roughness.b;
+    layers.clear_color = surface.diffuse * clear * unabsorbed;
+    layers.scattered_color = material.diffuse_transmission_color * texels.diffuse_transmission.rgb * unabsorbed * (scattered * dielectric);
+    // Light bends at a rough surface only as far as the two sides differ.
+    layers.clear_roughness = max(base.roughness * sqrt(saturate(2.0 * material.ior - 2.0)), MIN_ROUGHNESS);
+    surface.diffuse *= 1.0 - clear - scattered;
+    return surface;
+}
+
+// GGX with a roughness along the grain and another across it (Burley 2012, Heitz 2014).
+fn anisotropic_microfacets(shading: Shading, to_light: vec3f) -> f32 {
+    let axes = mat3x3f(layers.grain, cross(shading.normal, layers.grain), shading.normal);
+    let across = sqrt(shading.alpha_squared);
+    let alpha = vec3f(mix(across, 1.0, layers.anisotropy * layers.anisotropy), across, 1.0);
+    let halfway = unit(to_light + shading.to_eye) * axes / alpha;
+    let spread = max(dot(halfway, halfway), 1e-9);
+    let light = to_light * axes;
+    let masking = saturate(light.z) * length(shading.to_eye * axes * alpha) + shading.n_dot_v * length(light * alpha);
+    return 0.5 / (PI * alpha.x * alpha.y * spread * spread * max(masking, 1e-9));
+}
+
+// Bent so that one look at the environment is smeared along the grain (McAuley 2015).
+fn anisotropic_normal(shading: Shading, roughness: f32) -> vec3f {
+    let groove = cross(shading.normal, layers.grain);
+    let kept = 1.0 - layers.anisotropy * (1.0 - roughness);
+    return unit(mix(unit(cross(cross(groove, shading.to_eye), groove)), shading.normal, kept * kept * kept * kept));
+}
+
+fn coat_n_dot_v(to_eye: vec3f) -> f32 {
+    return clamp(dot(layers.coat_normal, to_eye), MIN_N_DOT_V, 1.0);
+}
+
+fn coat_albedo(to_eye: vec3f) -> f32 {
+    return dot(vec2f(DIELECTRIC_F0, 1.0), reflectance(coat_n_dot_v(to_eye), layers.coat_roughness).xy);
+}
+
+fn with_light(before: LayerLobes, shading: Shading, to_light: vec3f, illuminance: vec3f) -> LayerLobes {
+    var lobes = before;
+    let n_dot_l = dot(shading.normal, to_light);
+    if CLEARCOAT {
+        let lobe = microfacets(layers.coat_normal, shading.to_eye, to_light, pow(layers.coat_roughness, 4.0), coat_n_dot_v(shading.to_eye));
+        lobes.coat += illuminance * (saturate(dot(layers.coat_normal, to_light)) * lobe.x * mix(DIELECTRIC_F0, 1.0, lobe.y));
+    }
+    if SHEEN {
+        let n_dot_h = dot(shading.normal, unit(to_light + shading.to_eye));
+        lobes.sheen += illuminance * (saturate(n_dot_l) * sheen_lobe(layers.sheen_roughness, shading.n_dot_v, saturate(n_dot_l), n_dot_h));
+    }
+    if DIFFUSE_TRANSMISSION {
+        lobes.behind += illuminance * (saturate(-n_dot_l) / PI);
+    }
+    if TRANSMISSION {
+        let mirrored = reflect(to_light, shading.normal);
+        let lobe = microfacets(shading.normal, shading.to_eye, mirrored, pow(layers.clear_roughness, 4.0), shading.n_dot_v);
+        lobes.through += illuminance * (saturate(-n_dot_l) * lobe.x);
+    }
+    return lobes;
+}
+
+fn with_environment(before: LayerLobes, shading: Shading, scale: f32) -> LayerLobes {
+    var lobes = before;
+    if CLEARCOAT {
+        lobes.coat += environment_reflection(layers.coat_normal, shading.to_eye, layers.coat_roughness) * (coat_albedo(shading.to_eye) * scale);
+    }
+    if SHEEN {
+        lobes.sheen += environment_irradiance(shading.normal) * (reflectance(shading.n_dot_v, layers.sheen_roughness).z * scale);
+    }
+    if DIFFUSE_TRANSMISSION {
+        lobes.behind += environment_irradiance(-shading.normal) * scale;
+    }
+    return lobes;
+}
+
+// From the inside out: what comes through, then the sheen over that, then the coat over all.
+fn layered_radiance(base: vec3f, surface: Surface, lobes: LayerLobes, pixel: vec4f, is_first: bool, adds_backdrop: bool) -> vec3f {
+    let position = position_at(pixel.xy, distance_at(pixel.z));
+    let shading = prepare_shading(surface, position);
+    var through = exposed(finite(lobes.through));
+    if TRANSMISSION && adds_backdrop {
+        through += refracted(position, shading, layers.clear_roughness, layers.thickness, is_first);
+    }
+    let passing = passing_share(surface, reflectance(shading.n_dot_v, surface.roughness).xy);
+    var radiance = base + (layers.clear_color * through + exposed(layers.scattered_color * finite(lobes.behind))) * passing;
+    if SHEEN {
+        radiance *= 1.0 - max3(layers.sheen_color) * reflectance(shading.n_dot_v, layers.sheen_roughness).z;
+        radiance += exposed(layers.sheen_color * finite(lobes.sheen));
+    }
+    if CLEARCOAT {
+        radiance = radiance * (1.0 - layers.coat * coat_albedo(shading.to_eye)) + exposed(layers.coat * finite(lobes.coat));
+    }
+    return min(radiance, vec3f(BRIGHTEST));
+}

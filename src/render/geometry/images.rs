@@ -1,0 +1,106 @@
+//! Images as textures, and their samplers.
+
+use anyhow::{Context, Result};
+use glam::UVec2;
+use wgpu::{AddressMode, AstcBlock, AstcChannel, Features, FilterMode, MipmapFilterMode, TextureFormat};
+
+use crate::{
+    gpu::{Gpu, Program, Recorder, Texture},
+    import::basis::{self, TargetFormat},
+    scene::texture::{Encoding, Filter, Image, Sampler, Texels, Wrap},
+};
+
+/// Uploads are flushed after this many bytes, so that a scene's images are never in memory twice over.
+const STAGING_BYTES: u64 = 32 << 20;
+
+/// Adds a warning for each image that is too large for the adapter, and starts at its first level that fits.
+pub fn upload(gpu: &Gpu, images: Vec<Image>, warnings: &mut Vec<String>) -> Result<Vec<Texture>> {
+    let (mut textures, mut staged) = (Vec::new(), 0);
+    for image in images {
+        staged += textures.push_mut(upload_image(gpu, &image, warnings).context(image.name)?).bytes();
+        if staged > STAGING_BYTES {
+            gpu.finish_uploads()?;
+            staged = 0;
+        }
+    }
+    Ok(textures)
+}
+
+fn upload_image(gpu: &Gpu, image: &Image, warnings: &mut Vec<String>) -> Result<Texture> {
+    let limit = gpu.device.limits().max_texture_dimension_2d;
+    let transcoded;
+    let (size, format, levels): (_, _, Vec<&[u8]>) = match &image.texels {
+        Texels::Plain(levels) => {
+            (levels[0].size, TextureFormat::Rgba8Unorm, levels.iter().map(|it| it.texels.as_flattened()).collect())
+        }
+        Texels::Basis(file) => {
+            let file = basis::File::open(file)?;
+            let offers = |feature| gpu.device.features().contains(feature) && file.size().max_element() <= limit;
+            let (target, format) = if offers(Features::TEXTURE_COMPRESSION_BC) {
+                (TargetFormat::Bc7Rgba, TextureFormat::Bc7RgbaUnorm)
+            } else if offers(Features::TEXTURE_COMPRESSION_ASTC) {
+                (TargetFormat::Astc4x4Rgba, TextureFormat::Astc { block: AstcBlock::B4x4, channel: AstcChannel::Unorm })
+            } else {
+                (TargetFormat::Rgba32, TextureFormat::Rgba8Unorm)
+            };
+            transcoded = file.levels(target)?;
+            (file.size(), format, transcoded.iter().map(Vec::as_slice).collect())
+        }
+    };
+    let skipped = (0..).take_while(|&level: &u32| size.max_element() >> level > limit).count();
+    let fitted = (size >> skipped as u32).max(UVec2::ONE);
+    if skipped > 0 {
+        warnings.push(format!(
+            "{} is too large for this adapter, and is scaled down to {}x{}",
+            image.name, fitted.x, fitted.y
+        ));
+    }
+    let format = if image.encoding == Encoding::Srgb { format.add_srgb_suffix() } else { format };
+    Ok(Texture::from_levels(gpu, "image", fitted, format, &levels[skipped..]))
+}
+
+/// An array with a layer for each texture, resampled to the size of the largest.
+pub fn stack(gpu: &Gpu, sources: &[(&Texture, Sampler)]) -> Texture {
+    let size = sources.iter().map(|(texture, _)| texture.size()).fold(UVec2::ONE, UVec2::max);
+    let (layers, levels) = (sources.len().max(1) as u32, size.max_element().ilog2() + 1);
+    let array = Texture::array_target(gpu, "stacked images", size, layers, levels, TextureFormat::Rgba8Unorm);
+    let mut recorder = Recorder::untimed(gpu);
+    for (layer, &(source, sampler)) in (0..).zip(sources) {
+        let inputs = gpu.bind("copy", &[("source", source), ("source_sampler", &create_sampler(gpu, sampler, 1))]);
+        for level in 0..levels {
+            recorder.fill(
+                "stack",
+                &array.slice(layer, level),
+                Program::full_screen("copy", "copy", Vec::new()),
+                &[&inputs],
+            );
+        }
+    }
+    recorder.submit();
+    array
+}
+
+pub fn create_sampler(gpu: &Gpu, sampler: Sampler, anisotropy: u16) -> wgpu::Sampler {
+    let filter = |filter| if filter == Filter::Linear { FilterMode::Linear } else { FilterMode::Nearest };
+    let [address_mode_u, address_mode_v] = sampler.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => AddressMode::Repeat,
+        Wrap::Mirror => AddressMode::MirrorRepeat,
+        Wrap::Clamp => AddressMode::ClampToEdge,
+    });
+    let is_trilinear = Sampler { wrap: sampler.wrap, ..Sampler::default() } == sampler;
+    gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u,
+        address_mode_v,
+        mag_filter: filter(sampler.magnify),
+        min_filter: filter(sampler.minify),
+        mipmap_filter: if sampler.mipmaps == Some(Filter::Linear) {
+            MipmapFilterMode::Linear
+        } else {
+            MipmapFilterMode::Nearest
+        },
+        // Vulkan's recipe for no mipmaps: a clamp at 0 would also turn minification into magnification.
+        lod_max_clamp: if sampler.mipmaps.is_some() { 32.0 } else { 0.25 },
+        anisotropy_clamp: if is_trilinear { anisotropy } else { 1 },
+        ..Default::default()
+    })
+}
