@@ -8,8 +8,6 @@ use crate::scene::texture::ImageLevel;
 
 pub use basisu::TargetFormat;
 
-pub const SIGNATURE: &[u8] = b"\xabKTX 20";
-
 pub struct File<'a>(Transcoder<'a>);
 
 fn damaged(error: basisu::Error) -> anyhow::Error {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use glam::UVec2;
 use image::{DynamicImage, ImageDecoder, ImageReader};
 
-use super::{basis, budget::Budget, mipmaps};
+use super::{basis, budget::Budget, ktx, mipmaps};
 use crate::scene::texture::{Encoding, Image, ImageLevel, Texels};
 
 const LONGEST_SIDE: u32 = 32_768;
@@ -12,6 +12,9 @@ const UNDECODABLE: &str = "the image cannot be decoded";
 
 /// Decodes by content, because names and MIME types are often wrong.
 pub fn decode(bytes: &[u8], budget: &Budget) -> Result<DynamicImage> {
+    if bytes.starts_with(ktx::SIGNATURE) {
+        return ktx::decode(bytes, budget);
+    }
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
     reader.no_limits();
     let decoder = reader.into_decoder().context(UNDECODABLE)?;
@@ -19,7 +22,7 @@ pub fn decode(bytes: &[u8], budget: &Budget) -> Result<DynamicImage> {
     DynamicImage::from_decoder(decoder).context(UNDECODABLE)
 }
 
-fn admit(size: UVec2, texel_bytes: usize, budget: &Budget) -> Result<()> {
+pub fn admit(size: UVec2, texel_bytes: usize, budget: &Budget) -> Result<()> {
     ensure!(size.min_element() > 0, "the image has no pixels");
     ensure!(
         size.max_element() <= LONGEST_SIDE,
@@ -33,7 +36,7 @@ fn admit(size: UVec2, texel_bytes: usize, budget: &Budget) -> Result<()> {
 
 /// With a `cutoff`, each mipmap level keeps the share of texels whose alpha reaches it.
 pub fn decode_texture(bytes: &[u8], encoding: Encoding, cutoff: Option<u8>, budget: &Budget) -> Result<Image> {
-    let largest = if bytes.starts_with(basis::SIGNATURE) {
+    let largest = if ktx::is_basis(bytes)? {
         let file = basis::File::open(bytes)?;
         admit(file.size(), 4, budget)?;
         if file.can_stay_compressed() && cutoff.is_none() {

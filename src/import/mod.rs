@@ -5,6 +5,7 @@ mod budget;
 mod builtin;
 mod gltf;
 mod image;
+mod ktx;
 pub mod mipmaps;
 mod panorama;
 mod tangents;

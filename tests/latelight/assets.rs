@@ -2,9 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use latelight::{import, scene::settings::Settings};
+use latelight::{
+    analysis::difference::psnr,
+    import,
+    scene::settings::{Environment, RenderPath, Settings},
+};
 
-use crate::{paths::assert_paths_agree, support::plain_settings};
+use crate::{
+    paths::assert_paths_agree,
+    support::{GPU, drawn, picture, plain_settings},
+};
 
 fn scenes_under(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -16,13 +23,54 @@ fn assets() -> PathBuf {
     std::env::var_os("LATELIGHT_ASSETS").expect("LATELIGHT_ASSETS names the assets").into()
 }
 
+fn lit() -> Settings {
+    Settings { environment: Environment::Studio, exposure: None, time: Some(0.4), ..plain_settings(96, 96) }
+}
+
 #[test]
 #[ignore = "needs LATELIGHT_ASSETS"]
-fn every_khronos_sample_opens_or_names_the_extension_that_it_needs() {
-    let scenes = scenes_under(&assets().join("khronos"));
-    assert!(scenes.len() > 50);
-    for error in scenes.iter().filter_map(|path| import::open(path).err()) {
-        assert!(["it requires ", ".ktx2"].iter().any(|cause| format!("{error:#}").contains(cause)), "{error:#}");
+fn every_model_draws_alike_on_both_paths_and_core_materials_go_through_the_gbuffer() {
+    let (paths, mut faults) = (scenes_under(&assets()), Vec::new());
+    assert!(paths.len() > 250);
+    for path in paths {
+        let must_be_refused =
+            ["Compatibility_04.gltf", "Compatibility_05.gltf"].iter().any(|name| path.ends_with(name));
+        let Ok((scene, _)) = import::open(&path).inspect_err(|error| assert!(must_be_refused, "{error:#}")) else {
+            continue;
+        };
+        assert!(!must_be_refused && scene.warnings.is_empty(), "{path:?}: {:?}", scene.warnings);
+
+        let mut it = drawn(&scene, &lit());
+        let (record, deferred) = (it.draw(&lit()).unwrap().record, it.target.read_picture(&GPU).unwrap());
+        let falls_back =
+            scene.objects.iter().filter(|object| scene.materials[object.material].fallback_reason().is_some());
+        let triangles: usize = falls_back.map(|object| scene.geometries[object.geometry].triangle_count()).sum();
+        assert!(record.pass("fallback").map_or(0, |pass| pass.triangles) <= triangles as u64, "{path:?}");
+        assert!(
+            scene.extensions.iter().any(|it| it.contains("materials"))
+                || scene.materials.iter().all(|it| it.layers().count() == 0)
+        );
+
+        it.draw(&Settings { path: RenderPath::ForwardPlus, ..lit() }).unwrap();
+        let decibels = psnr(&deferred, &it.target.read_picture(&GPU).unwrap());
+        faults.extend((decibels < 45.0).then(|| format!("{}: {decibels:.1} dB", path.display())));
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+#[ignore = "needs LATELIGHT_ASSETS"]
+fn compressed_models_match_their_plain_twins() {
+    let is_compressed =
+        |path: &PathBuf| ["Draco", "Quantized", "Basisu"].iter().any(|kind| path.to_string_lossy().contains(kind));
+    let compressed: Vec<_> = scenes_under(&assets().join("khronos")).into_iter().filter(is_compressed).collect();
+    assert!(compressed.len() >= 8);
+    for path in compressed {
+        let twin = scenes_under(path.ancestors().nth(2).unwrap()).into_iter().find(|it| !is_compressed(it)).unwrap();
+        let [packed, plain] = [&path, &twin].map(|path| picture(&import::open(path).unwrap().0, &lit()));
+        // Quantising moves a few pixels across edges.
+        let differing = packed.iter().zip(&plain).filter(|(a, b)| (0..4).any(|it| a[it].abs_diff(b[it]) > 16)).count();
+        assert!(differing * 100 < plain.len(), "{path:?}: {differing} pixels differ");
     }
 }
 

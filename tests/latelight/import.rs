@@ -4,40 +4,18 @@ use glam::{Vec3, vec3};
 use latelight::{
     import,
     scene::{
-        Scene,
         light::LightKind,
         pose::Pose,
         settings::{Settings, ViewMode},
     },
 };
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{
     gltf::{File, write},
     middle, picture, place, plain_settings,
+    samples::{QUARTERS, head_on, open, open_bytes, rigged, textured},
 };
-
-fn open_bytes(bytes: &[u8]) -> anyhow::Result<Scene> {
-    let folder = tempfile::tempdir().unwrap();
-    import::open(&write(folder.path(), "scene.gltf", bytes)).map(|(scene, _)| scene)
-}
-
-fn open(file: &File) -> Scene {
-    open_bytes(&file.embedded()).unwrap()
-}
-
-/// The square fills the picture exactly.
-fn head_on(view: ViewMode, side: u32) -> Settings {
-    Settings { eye: place(Vec3::Z), target: place(Vec3::ZERO), fov: Some(90.0), view, ..plain_settings(side, side) }
-}
-
-const QUARTERS: [[u8; 4]; 4] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [128, 64, 32, 255]];
-
-fn textured() -> File {
-    let mut file = File::square();
-    let texture = file.texture(2, &QUARTERS);
-    file.with("/materials/0/pbrMetallicRoughness/baseColorTexture", texture)
-}
 
 #[test]
 fn every_container_gives_the_same_picture() {
@@ -104,22 +82,6 @@ fn only_double_sided_backs_show_and_a_mirrored_front_is_a_front() {
     assert_eq!(normal(File::square().with("/nodes/0/scale", json!([-1, 1, 1])))[2..], [255, 255]);
 }
 
-fn rigged() -> File {
-    let mut file = textured();
-    let (times, places) = (file.floats(&[[0.0], [2.0]]), file.floats(&[[0.0; 3], [0.0, 4.0, 0.0]]));
-    let light =
-        json!({"type": "spot", "intensity": 8, "color": [1, 0.5, 0], "range": 9, "spot": {"outerConeAngle": 0.5}});
-    let child = json!({"translation": [0, 0, 1], "camera": 0, "extensions": {"KHR_lights_punctual": {"light": 0}}});
-    let channel = json!({"sampler": 0, "target": {"node": 0, "path": "translation"}});
-    file.with("/nodes", json!([{"mesh": 0, "translation": [5, 0, 0], "scale": [2, 2, 2], "children": [1]}, child]))
-        .with(
-            "/cameras",
-            json!([{"name": "Front", "type": "perspective", "perspective": {"yfov": std::f32::consts::FRAC_PI_2, "znear": 0.1}}]),
-        )
-        .with("/extensions", json!({"KHR_lights_punctual": {"lights": [light]}}))
-        .with("/animations", json!([{"channels": [channel], "samplers": [{"input": times, "output": places}]}]))
-}
-
 #[test]
 fn lights_and_cameras_follow_their_animated_parents() {
     let scene = open(&rigged());
@@ -138,56 +100,191 @@ fn lights_and_cameras_follow_their_animated_parents() {
     }
 }
 
+fn shown(file: &File, view: ViewMode) -> [u8; 4] {
+    middle(&picture(&open(file), &head_on(view, 3)))
+}
+
+#[track_caller]
+fn assert_near(found: [u8; 4], due: [u8; 3]) {
+    assert!(found.iter().zip(due).all(|(found, due)| found.abs_diff(due) <= 2), "{found:?} where {due:?} is due");
+}
+
 #[test]
-fn a_broken_file_is_refused_with_its_cause() {
-    let cases = [
-        ("/asset/version", json!("1.0"), "glTF 1.0"),
-        ("/extensionsRequired", json!(["EXT_unheard_of"]), "EXT_unheard_of"),
-        ("/nodes/0/children", json!([0]), "its own ancestor"),
-        ("/nodes/0/mesh", json!(7), "mesh 7 does not exist"),
-        ("/accessors/0/count", json!(4_000_000_000u64), "runs past the end"),
-        ("/accessors/0/count", json!(3), "index 3 is past its 3 vertices"),
-        ("/bufferViews/0/byteOffset", json!(9999), "runs past the end"),
-        ("/images/0/uri", json!("gone.png"), "gone.png"),
-        ("/images/0/uri", json!("data:image/png;base64,AAAA"), "cannot be decoded"),
-        ("/cameras/0/perspective/znear", json!(0), "znear"),
+fn all_seven_modes_draw_their_primitives() {
+    // The corners come in a strip's order. On a 21-pixel picture the square is 11 pixels wide.
+    let settings = Settings { eye: place(Vec3::Z * 2.1), ..head_on(ViewMode::Final, 21) };
+    for (mode, indices, covered) in [
+        (0, "0123", 4..=4),
+        (1, "0123", 20..=22),
+        (2, "0132", 40..=40),
+        (3, "0132", 30..=31),
+        (4, "012213", 100..=121),
+        (5, "0123", 100..=121),
+        (6, "0132", 100..=121),
+    ] {
+        let mut file = File::square().with("/meshes/0/primitives/0/mode", mode.into());
+        let indices = file.bytes(&indices.bytes().map(|digit| [digit - b'0']).collect::<Vec<_>>(), false);
+        let pixels = picture(&open(&file.with("/meshes/0/primitives/0/indices", indices.into())), &settings);
+        let found = pixels.iter().filter(|pixel| pixel[3] > 0).count();
+        assert!(covered.contains(&found), "mode {mode} covers {found} pixels");
+        assert_eq!(pixels.iter().any(|pixel| pixel[0] > 200), mode < 4, "points and lines with no normals are unlit");
+    }
+}
+
+#[test]
+fn a_back_face_flips_its_mapped_normal_and_a_mirrored_instance_is_a_front() {
+    let mut file =
+        File::square().with("/materials/0/doubleSided", true.into()).with("/nodes/0/rotation", json!([0, 1, 0, 0]));
+    let bump = file.texture(1, &[[204, 128, 230, 255]]);
+    assert_near(shown(&file.with("/materials/0/normalTexture", bump), ViewMode::Normal), [204, 127, 230]);
+
+    let mut file = File::square();
+    let (scales, places) =
+        (file.floats(&[[0.5, 1.0, 1.0], [-0.5, 1.0, 1.0]]), file.floats(&[[-0.5, 0.0, 0.0], [0.5, 0.0, 0.0]]));
+    let instancing = json!({"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": scales, "TRANSLATION": places}}});
+    let pixels = picture(&open(&file.with("/nodes/0/extensions", instancing)), &head_on(ViewMode::Normal, 2));
+    assert!(pixels.iter().all(|pixel| pixel[2..] == [255, 255]));
+}
+
+#[test]
+fn each_texture_has_its_own_coordinate_set_and_transform() {
+    let mut file = textured().with("/materials/0/emissiveFactor", json!([1, 1, 1]));
+    for (set, uv) in (1..).zip([[0.0; 2], [0.0; 2], [0.0; 2], [0.75, 0.25], [0.25, 0.0]]) {
+        let uvs = file.floats(&[uv; 4]);
+        file = file.with(&format!("/meshes/0/primitives/0/attributes/TEXCOORD_{set}"), uvs.into());
+    }
+    let turned =
+        json!({"offset": [0.25, 1.25], "rotation": std::f32::consts::FRAC_PI_2, "scale": [2, 1], "texCoord": 5});
+    let file = file
+        .with("/materials/0/pbrMetallicRoughness/baseColorTexture/texCoord", 4.into())
+        .with("/materials/0/emissiveTexture", json!({"index": 0, "extensions": {"KHR_texture_transform": turned}}));
+    assert_eq!([ViewMode::Albedo, ViewMode::Emission].map(|view| shown(&file, view)), [QUARTERS[1], QUARTERS[2]]);
+}
+
+#[test]
+fn alpha_counts_only_where_the_mode_says_and_vertex_colours_multiply_it() {
+    for (mode, cutoff, alpha) in [("OPAQUE", 0.9, 255), ("MASK", 0.2, 255), ("MASK", 0.3, 0), ("BLEND", 0.9, 64)] {
+        let mut file = File::square().with("/materials/0/pbrMetallicRoughness/baseColorFactor", json!([1, 1, 1, 0.5]));
+        let colors = file.floats(&[[1.0, 1.0, 1.0, 0.5]; 4]);
+        let file = file
+            .with("/meshes/0/primitives/0/attributes/COLOR_0", colors.into())
+            .with("/materials/0/alphaMode", mode.into());
+        assert_eq!(shown(&file.with("/materials/0/alphaCutoff", cutoff.into()), ViewMode::Final)[3], alpha, "{mode}");
+    }
+}
+
+#[test]
+fn images_of_any_kind_serve_as_both_colour_and_data_whatever_their_mime_type() {
+    let grey = image::DynamicImage::from(image::GrayImage::from_pixel(3, 5, [100].into()));
+    let kinds = [
+        (grey.clone(), image::ImageFormat::Png),
+        (grey.to_luma_alpha16().into(), image::ImageFormat::Png),
+        (grey.to_rgb16().into(), image::ImageFormat::Png),
+        (grey.clone(), image::ImageFormat::Jpeg),
+        (grey.to_rgb8().into(), image::ImageFormat::WebP),
     ];
-    for (pointer, value, cause) in cases {
-        let error = format!("{:#}", open_bytes(&rigged().with(pointer, value).embedded()).err().expect(pointer));
-        assert!(error.contains(cause), "{error:?} does not say {cause:?}");
+    let encoded = kinds.map(|(image, format)| crate::support::gltf::encode(&image, format));
+    for bytes in encoded.into_iter().chain([crate::support::gltf::uastc([100, 100, 100, 255])]) {
+        let image = json!([{"uri": crate::support::gltf::data_uri(&bytes), "mimeType": "image/gif"}]);
+        let file = textured().with("/images", image).with("/materials/0/occlusionTexture", json!({"index": 0}));
+        [ViewMode::Albedo, ViewMode::Occlusion].into_iter().for_each(|view| assert_near(shown(&file, view), [100; 3]));
     }
 }
 
 #[test]
-fn a_file_cut_short_anywhere_is_refused() {
-    for whole in [rigged().embedded(), rigged().binary()] {
-        for length in (4..whole.len()).step_by(23) {
-            let error = format!("{:#}", open_bytes(&whole[..length]).err().unwrap());
-            assert!(error.contains("truncated"), "{error}");
-        }
-    }
+fn masked_leaves_keep_their_coverage_at_a_distance() {
+    let (mut file, random) =
+        (File::square().with("/materials/0/alphaMode", "MASK".into()), &mut fastrand::Rng::with_seed(1));
+    let leaves = file.texture(
+        256,
+        &(0..256 * 256).map(|_| [255, 255, 255, if random.f32() < 0.25 { 255 } else { 0 }]).collect::<Vec<_>>(),
+    );
+    let scene = open(&file.with("/materials/0/pbrMetallicRoughness/baseColorTexture", leaves));
+    let covered = picture(&scene, &head_on(ViewMode::Albedo, 32)).iter().filter(|pixel| pixel[3] > 0).count();
+    assert!((200..320).contains(&covered), "{covered} of 1024");
 }
 
-fn pointers_to_values(value: &Value, pointer: String) -> Vec<String> {
-    let children: Vec<(String, &Value)> = match value {
-        Value::Object(fields) => fields.iter().map(|(key, field)| (key.clone(), field)).collect(),
-        Value::Array(items) => items.iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect(),
-        _ => return vec![pointer],
+#[test]
+fn what_a_file_may_leave_out_takes_its_default() {
+    let mut file = File::square();
+    file.json.as_object_mut().unwrap().remove("scenes");
+    file.json["meshes"][0]["primitives"][0].as_object_mut().unwrap().remove("material");
+    assert_eq!(shown(&file, ViewMode::Specular), [255; 4], "a white metal, with no scene named");
+    assert_eq!(shown(&File::square().with("/scenes", json!([{}])), ViewMode::Albedo)[3], 0);
+
+    let mut file = textured();
+    let zeros = file.push("accessors", json!({"componentType": 5126, "type": "VEC2", "count": 4}));
+    assert_eq!(
+        shown(&file.with("/meshes/0/primitives/0/attributes/TEXCOORD_0", zeros.into()), ViewMode::Albedo),
+        QUARTERS[0]
+    );
+}
+
+#[test]
+fn scenes_and_variants_are_chosen_by_name_or_index() {
+    let mut file =
+        File::square().with("/extensions", json!({"KHR_materials_variants": {"variants": [{"name": "Red"}]}}));
+    file.push("materials", json!({"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1], "metallicFactor": 0}}));
+    file.push("scenes", json!({"name": "Empty"}));
+    let mappings = json!({"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}});
+    let folder = tempfile::tempdir().unwrap();
+    let path = file.with("/meshes/0/primitives/0/extensions", mappings).save(folder.path());
+    let with = |key, name| {
+        let adjust = |mut settings: Settings| settings.set(key, name).map(|()| settings).unwrap();
+        import::open_with(&path, &import::Access::Attended, &adjust)
+            .map(|it| picture(&it.0, &head_on(ViewMode::Albedo, 1))[0])
     };
-    children.into_iter().flat_map(|(key, child)| pointers_to_values(child, format!("{pointer}/{key}"))).collect()
+    assert_eq!(
+        [with("variant", "Red"), with("scene", "1"), with("scene", "0")].map(Result::unwrap),
+        [[255, 0, 0, 255], [0; 4], [255; 4]]
+    );
+    assert!(format!("{:#}", with("variant", "Blue").unwrap_err()).contains("0 \"Red\""));
 }
 
 #[test]
-fn no_value_in_a_file_causes_a_panic_or_a_device_error() {
-    let mut opened = 0;
-    for pointer in pointers_to_values(&rigged().json, String::new()) {
-        for value in [json!(0), json!(-1), json!(u32::MAX), json!(1e38), json!("?"), Value::Null] {
-            let mut file = rigged();
-            *file.json.pointer_mut(&pointer).unwrap() = value;
-            if let Ok(scene) = open_bytes(&file.embedded()) {
-                opened += picture(&scene, &Settings { time: Some(1.0), lights: 3, ..plain_settings(1, 1) }).len();
-            }
-        }
+fn file_names_are_found_however_they_are_written() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("m aps")).unwrap();
+    write(folder.path(), "m aps/größe 50%25.png", &crate::support::gltf::png(2, &QUARTERS));
+    for uri in ["m%20aps/gr%C3%B6%C3%9Fe%2050%2525.png", "m aps/größe 50%25.png", ".\\m aps\\größe 50%2525.png"] {
+        let path = write(folder.path(), "SCENE.GLB", &textured().with("/images/0/uri", uri.into()).binary());
+        assert_eq!(picture(&import::open(&path).unwrap().0, &head_on(ViewMode::Albedo, 2)), QUARTERS, "{uri}");
     }
-    assert!(opened > 20);
+}
+
+#[test]
+fn size_and_distance_from_the_origin_change_nothing() {
+    let picture_at = |scale: f64, away: f64| {
+        let mut file = textured();
+        let red = file.push("materials", json!({"emissiveFactor": [1, 0, 0]}));
+        let mut decal = file.json["meshes"][0].clone();
+        decal["primitives"][0]["material"] = red.into();
+        file.push("meshes", decal);
+        let placed = |mesh, z: f64, size: f64| json!({"mesh": mesh, "translation": [away, away, z * scale], "scale": ([size * scale; 3])});
+        let nodes =
+            json!([{"children": [1, 2], "rotation": [0, 0.1, 0, 0.995]}, placed(0, 0.0, 1.0), placed(1, 1e-4, 0.5)]);
+        picture(&open(&file.with("/nodes", nodes)), &Settings { lights: 5, ..plain_settings(64, 64) })
+    };
+    let usual = picture_at(1.0, 0.0);
+    for (scale, away) in [(5e4, 0.0), (1.0, 6_378_137.3), (5e-4, 0.0)] {
+        let differing = picture_at(scale, away).iter().zip(&usual).filter(|(a, b)| a[0].abs_diff(b[0]) > 8).count();
+        assert!(differing < 8, "{differing} pixels differ at scale {scale}, {away} m away");
+    }
+}
+
+#[test]
+fn a_lesser_adapter_gets_smaller_images_and_meshes_in_parts() {
+    let gpu = latelight::gpu::Gpu::headless_with(|it| {
+        (it.required_limits.max_texture_dimension_2d, it.required_limits.max_buffer_size) = (64, 1 << 17)
+    })
+    .unwrap();
+    let mut file = File::square();
+    let texture = file.texture(128, &[[200, 100, 50, 255]; 128]);
+    let mut scene = open(&file.with("/materials/0/pbrMetallicRoughness/baseColorTexture", texture));
+    scene.geometries[0] = latelight::scene::shapes::sphere(64);
+    let settings = Settings { view: ViewMode::Albedo, ..plain_settings(33, 33) };
+    let mut it = latelight::analysis::headless::Headless::open(&gpu, scene.clone(), &settings).unwrap();
+    it.draw(&settings).unwrap();
+    assert!(it.stage.scene.geometries.len() > 4 && it.stage.scene.warnings[0].contains("scaled down to 64x1"));
+    assert!(it.target.read_picture(&gpu).unwrap() == picture(&scene, &settings));
 }

@@ -1,12 +1,15 @@
 //! The one integration-test binary. These tests really draw, on whatever adapter there is.
 
+mod animation;
 mod assets;
+mod broken;
 mod command_line;
 mod compare;
 mod forward;
 mod gbuffer;
 mod import;
 mod inspection;
+mod materials;
 mod paths;
 mod radiance;
 mod recording;

@@ -11,9 +11,24 @@ pub fn data_uri(bytes: &[u8]) -> String {
 
 pub fn png(width: u32, texels: &[[u8; 4]]) -> Vec<u8> {
     let image = image::RgbaImage::from_raw(width, texels.len() as u32 / width, texels.concat()).unwrap();
+    encode(&image.into(), image::ImageFormat::Png)
+}
+
+pub fn encode(image: &image::DynamicImage, format: image::ImageFormat) -> Vec<u8> {
     let mut encoded = std::io::Cursor::new(Vec::new());
-    image.write_to(&mut encoded, image::ImageFormat::Png).unwrap();
+    image.write_to(&mut encoded, format).unwrap();
     encoded.into_inner()
+}
+
+/// A KTX2 file of 4x4 texels in one colour, with mipmaps: one UASTC block of mode 8 at each level.
+pub fn uastc(color: [u8; 4]) -> Vec<u8> {
+    let header = [0, 1, 4, 4, 0, 0, 1, 3, 0, 152, 44, 0, 0, 0, 0, 0, 0];
+    let levels = [240, 224, 208].map(|offset| [offset, 0, 16, 0, 16, 0]).concat();
+    let description =
+        [44, 0, 2 | 40 << 16, 166 | 1 << 8 | 2 << 16, 3 | 3 << 8, 16, 0, 127 << 16 | 3 << 24, 0, 0, u32::MAX, 0, 0, 0];
+    let block = (0x17 | u128::from(u32::from_le_bytes(color)) << 5).to_le_bytes();
+    let words: Vec<u32> = [&header[..], &levels, &description].concat();
+    [b"\xabKTX 20\xbb\r\n\x1a\n", bytemuck::cast_slice(&words), &block.repeat(3)].concat()
 }
 
 /// A document and its one buffer.
@@ -48,6 +63,14 @@ impl File {
         let kind = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
         let accessor = json!({"componentType": 5126, "type": kind, "count": elements.len()});
         self.accessor(bytemuck::cast_slice(elements.as_flattened()), accessor)
+    }
+
+    pub fn bytes<const N: usize>(&mut self, elements: &[[u8; N]], normalized: bool) -> usize {
+        let kind = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
+        self.accessor(
+            elements.as_flattened(),
+            json!({"componentType": 5121, "type": kind, "count": elements.len(), "normalized": normalized}),
+        )
     }
 
     fn accessor(&mut self, bytes: &[u8], mut accessor: Value) -> usize {

@@ -4,6 +4,7 @@ pub mod formulas;
 pub mod gltf;
 pub mod interface;
 pub mod program;
+pub mod samples;
 pub mod scenes;
 #[cfg(target_os = "linux")]
 pub mod screen;

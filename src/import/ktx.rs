@@ -1,0 +1,69 @@
+//! KTX2 files with plain texels. `basis.rs` has the compressed kind.
+
+use std::io::Read;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use glam::UVec2;
+use half::f16;
+use image::{DynamicImage, ImageBuffer};
+use ktx2::{Format, SupercompressionScheme};
+
+use super::{budget::Budget, image::admit};
+
+pub const SIGNATURE: &[u8] = b"\xabKTX 20";
+
+fn open(bytes: &[u8]) -> Result<ktx2::Reader<&[u8]>> {
+    ktx2::Reader::new(bytes).map_err(|error| anyhow!("the KTX2 image cannot be decoded: {error}"))
+}
+
+pub fn is_basis(bytes: &[u8]) -> Result<bool> {
+    Ok(bytes.starts_with(SIGNATURE) && open(bytes)?.header().format.is_none())
+}
+
+/// The largest level. A cube map's six faces stand one under another.
+pub fn decode(bytes: &[u8], budget: &Budget) -> Result<DynamicImage> {
+    let file = open(bytes)?;
+    let (header, stored) = (file.header(), file.levels().next().context("the KTX2 image has no levels")?.data);
+    let size = UVec2::new(header.pixel_width, header.pixel_height.saturating_mul(header.face_count));
+    let read = |texel_bytes: usize| -> Result<Vec<u8>> {
+        admit(size, 2 * texel_bytes, budget)?;
+        let (length, mut texels) = (size.as_u64vec2().element_product() * texel_bytes as u64, Vec::new());
+        match header.supercompression_scheme {
+            None => stored.take(length).read_to_end(&mut texels)?,
+            Some(SupercompressionScheme::Zstandard) => {
+                ruzstd::StreamingDecoder::new(stored)?.take(length).read_to_end(&mut texels)?
+            }
+            Some(other) => bail!("KTX2's {other:?} compression is not supported"),
+        };
+        ensure!(texels.len() as u64 == length, "the KTX2 image is truncated");
+        Ok(texels)
+    };
+    let floats = |all: Vec<f32>| ImageBuffer::from_raw(size.x, size.y, all).map(DynamicImage::ImageRgba32F);
+    let image = match header.format.context("a Basis Universal image can only be a texture")? {
+        Format::R8_UNORM | Format::R8_SRGB => {
+            ImageBuffer::from_raw(size.x, size.y, read(1)?).map(DynamicImage::ImageLuma8)
+        }
+        Format::R8G8B8_UNORM | Format::R8G8B8_SRGB => {
+            ImageBuffer::from_raw(size.x, size.y, read(3)?).map(DynamicImage::ImageRgb8)
+        }
+        Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB => {
+            ImageBuffer::from_raw(size.x, size.y, read(4)?).map(DynamicImage::ImageRgba8)
+        }
+        Format::R16G16B16A16_SFLOAT => {
+            floats(read(8)?.as_chunks().0.iter().map(|&it| f16::from_le_bytes(it).into()).collect())
+        }
+        Format::R32G32B32A32_SFLOAT => {
+            floats(read(16)?.as_chunks().0.iter().map(|&it| f32::from_le_bytes(it)).collect())
+        }
+        Format::E5B9G9R9_UFLOAT_PACK32 => {
+            floats(read(4)?.as_chunks().0.iter().flat_map(|&it| shared_exponent(u32::from_le_bytes(it))).collect())
+        }
+        other => bail!("KTX2's format {other:?} is not supported"),
+    };
+    image.context("the KTX2 image is truncated")
+}
+
+fn shared_exponent(texel: u32) -> [f32; 4] {
+    let channel = |shift: u32| (texel >> shift & 511) as f32 * ((texel >> 27) as f32 - 24.0).exp2();
+    [channel(0), channel(9), channel(18), 1.0]
+}
