@@ -33,6 +33,7 @@ struct Lighting {
     @location(9) @interpolate(flat) light_place: vec4f,
     @location(10) @interpolate(flat) light_color: vec4f,
     @location(11) @interpolate(flat) light_cone: vec4f,
+    @location(12) @interpolate(flat) light: u32,
 }
 
 @vertex
@@ -50,6 +51,7 @@ fn forward_vertex(vertex: Vertex, instance: Instance, @builtin(instance_index) i
         vec4f(light.world_position, light.inverse_range_squared),
         vec4f(light.intensity * pixel_lights[index].share, light.cone_offset),
         vec4f(light.cone_axis, light.is_local),
+        pixel_lights[index].light,
     );
 }
 
@@ -69,7 +71,7 @@ fn cheap_irradiance(index: u32, world_position: vec3f, normal: vec3f) -> vec3f {
 @fragment
 fn forward_fragment(fragment: Fragment, lighting: Lighting, @builtin(front_facing) front_facing: bool) -> @location(0) vec4f {
     let surface = material_surface(fragment, front_facing);
-    let shading = prepare_shading(surface, position_at(fragment.pixel.xy, distance_at(fragment.pixel.z)));
+    let shading = prepare_shading(surface, position_at(fragment.pixel.xy, distance_at(fragment.pixel.z)), fragment.pixel.xy);
 
     var lobes: Lobes;
     if BASE_PASS {
@@ -78,7 +80,7 @@ fn forward_fragment(fragment: Fragment, lighting: Lighting, @builtin(front_facin
     if max3(lighting.light_color.rgb) > 0.0 {
         let place = lighting.light_place;
         let cone = lighting.light_cone;
-        add_light(&lobes, shading, Light(place.xyz, place.w, lighting.light_color.rgb, lighting.light_color.a, cone.xyz, cone.w));
+        add_light(&lobes, shading, Light(place.xyz, place.w, lighting.light_color.rgb, lighting.light_color.a, cone.xyz, cone.w), lighting.light);
     }
     let lit = lit_color(surface, finish_lobes(lobes, shading, surface, BASE_PASS), fragment, BASE_PASS, BASE_PASS);
     // With no coverage, premultiplied blending only adds.

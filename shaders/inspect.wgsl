@@ -15,8 +15,8 @@ struct Lookup {
 @group(0) @binding(1) var<uniform> lookup: Lookup;
 
 @fragment
-fn inspect(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let texel = textureLoad(inspected, vec2u(pixel.xy), 0);
+fn inspect(screen: Screen) -> @location(0) vec4f {
+    let texel = textureLoad(inspected, vec2u(screen.uv * vec2f(textureDimensions(inspected))), 0);
     let value = vec3f(texel[lookup.channels.x], texel[lookup.channels.y], texel[lookup.channels.z]);
     let level = saturate((value - lookup.black) / max(lookup.white - lookup.black, 1e-30));
     return vec4f(select(level, srgb_from_linear(level), lookup.holds_light != 0u), 1.0);

@@ -1,11 +1,23 @@
+#import lib/brdf
 #import lib/frame
 #import lib/full_screen
+
+override BLURRED: bool;
 
 @group(1) @binding(0) var panorama: texture_2d<f32>;
 @group(1) @binding(1) var panorama_sampler: sampler;
 
 @fragment
 fn sky(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let radiance = textureSampleLevel(panorama, panorama_sampler, panorama_uv(ray_at(pixel.xy)), 0.0).rgb;
-    return vec4f(exposed(radiance * view.environment_scale), 1.0);
+    let ray = ray_at(pixel.xy);
+    var texel: vec4f;
+    if BLURRED {
+        let level = (view.environment_levels - 1.0) * level_share_of_roughness(view.background_blur);
+        texel = textureSampleLevel(environment, frame_sampler, in_environment(ray), level);
+    } else {
+        texel = textureSampleLevel(panorama, panorama_sampler, panorama_uv(in_environment(ray)), 0.0);
+    }
+    var radiance = exposed(texel.rgb * view.environment_scale);
+    radiance = fogged(radiance, ray * 1e9, true); #if FOG
+    return vec4f(radiance, 1.0);
 }

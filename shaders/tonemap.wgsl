@@ -2,17 +2,30 @@
 #import lib/full_screen
 
 override NEUTRAL: bool;
+override AGX: bool;
+override ACES: bool;
+override BLOOM: bool;
 
 // Premultiplied by coverage.
 @group(1) @binding(0) var radiance: texture_2d<f32>;
+@group(2) @binding(0) var glow: texture_2d<f32>;
+@group(2) @binding(1) var glow_sampler: sampler;
 
 // sRGB with straight alpha, as a PNG holds it.
 @fragment
-fn tonemap(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let texel = textureLoad(radiance, vec2u(pixel.xy), 0);
+fn tonemap(screen: Screen) -> @location(0) vec4f {
+    let pixel = screen.pixel;
+    var texel = textureLoad(radiance, vec2u(pixel.xy), 0);
+    if BLOOM {
+        texel = mix(texel, textureSampleLevel(glow, glow_sampler, screen.uv, 0.0), view.bloom);
+    }
     var color = texel.rgb / max(texel.a, 1e-4);
     if NEUTRAL {
         color = pbr_neutral(color);
+    } else if AGX {
+        color = agx(color);
+    } else if ACES {
+        color = aces(color);
     }
     let over_background = vec4f(saturate(color), 1.0) * texel.a + view.background * (1.0 - texel.a);
     let encoded = srgb_from_linear(over_background.rgb / max(over_background.a, 1e-4));
@@ -29,6 +42,23 @@ fn pbr_neutral(color: vec3f) -> vec3f {
     let peak = max(max3(lowered), KNEE);
     let new_peak = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
     return mix(vec3f(new_peak), lowered * (new_peak / peak), 1.0 / (DESATURATION * (peak - new_peak) + 1.0));
+}
+
+// Sobotka's AgX, with Wrensch's (2023) polynomial for its curve.
+fn agx(color: vec3f) -> vec3f {
+    const INSET = mat3x3f(0.842479, 0.042328, 0.042376, 0.078434, 0.878469, 0.078434, 0.079224, 0.079166, 0.879143);
+    const OUTSET = mat3x3f(1.196879, -0.052897, -0.052972, -0.098021, 1.151903, -0.098043, -0.099030, -0.098961, 1.151074);
+    let x = saturate((log2(max(INSET * color, vec3f(1e-10))) + 12.47393) / 16.5);
+    let curve = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
+    return pow(max(OUTSET * curve, vec3f(1e-10)), vec3f(2.2));
+}
+
+// Hill's fit of the ACES 1 rendering and sRGB output transforms.
+fn aces(color: vec3f) -> vec3f {
+    const INTO = mat3x3f(0.59719, 0.07600, 0.02840, 0.35458, 0.90834, 0.13383, 0.04823, 0.01566, 0.83777);
+    const OUT_OF = mat3x3f(1.60475, -0.10208, -0.00327, -0.53108, 1.10813, -0.07276, -0.07367, -0.00605, 1.07602);
+    let x = INTO * color;
+    return OUT_OF * ((x * (x + 0.0245786) - 0.000090537) / (x * (0.983729 * x + 0.4329510) + 0.238081));
 }
 
 // The R2 sequence (Roberts 2018), kept just inside 0 to 1 so that exact colours such as black stay exact.

@@ -22,7 +22,7 @@ fn light_vertex(vertex: Vertex, instance: Instance) -> Lit {
     let it = transform_vertex(vertex, instance);
     let position = relative_position(vertex.position, instance);
     let surface = vertex_surface(it, facing_side(it, position));
-    let shading = prepare_shading(surface, position);
+    let shading = prepare_shading(surface, position, vec2f(0.0));
     var lobes: Lobes;
     add_lights_of_tree(&lobes, shading, batch.first);
     lobes = finish_lobes(lobes, shading, surface, batch.first == 0u);

@@ -25,6 +25,21 @@ struct View {
     typical_light_range: f32,
     // Unlit colours follow an exposure that the user sets, but not the automatic one.
     unlit_scale: f32,
+    // Its density at the eye is in `w`.
+    fog: vec4f,
+    // Where the first three cascades end.
+    cascade_ends: vec3f,
+    // The rate at which the fog thins with height.
+    fog_thinning: f32,
+    // In pixels: how far the picture is shifted in this frame.
+    jitter: vec2f,
+    // Its cosine and sine.
+    environment_turn: vec2f,
+    time: f32,
+    background_blur: f32,
+    bloom: f32,
+    // Changes the noise from one sample of a still view to the next.
+    noise_phase: f32,
 }
 
 struct Light {
@@ -44,16 +59,16 @@ struct Light {
 @group(0) @binding(2) var<storage> light_tree: array<vec4f>;
 @group(0) @binding(3) var reflectance_table: texture_2d<f32>;
 @group(0) @binding(4) var environment: texture_cube<f32>;
-@group(0) @binding(5) var backdrop: texture_2d<f32>;
-@group(0) @binding(6) var frame_sampler: sampler;
+@group(0) @binding(5) var frame_sampler: sampler;
 
 fn distance_at(depth: f32) -> f32 {
     let terms = view.distance_from_depth;
-    return (terms.x + terms.y * depth) / (terms.z + terms.w * depth);
+    // With multisampling, a pixel's centre may lie beyond a triangle's horizon.
+    return (terms.x + terms.y * depth) / max(terms.z + terms.w * depth, 1e-12);
 }
 
 fn position_at(pixel: vec2f, distance: f32) -> vec3f {
-    let across = pixel / view.size * 2.0 - 1.0;
+    let across = (pixel - view.jitter) / view.size * 2.0 - 1.0;
     let spread = mix(distance, 1.0, view.orthographic);
     return (view.right * across.x - view.up * across.y) * spread + view.forward * distance;
 }
@@ -74,4 +89,26 @@ fn exposed(radiance: vec3f) -> vec3f {
 
 fn encoded_background() -> vec4f {
     return vec4f(srgb_from_linear(view.background.rgb), view.background.a);
+}
+
+// A direction in the world as one in the environment's pictures.
+fn in_environment(direction: vec3f) -> vec3f {
+    let turn = view.environment_turn;
+    return vec3f(direction.x * turn.x - direction.z * turn.y, direction.y, direction.x * turn.y + direction.z * turn.x);
+}
+
+// The share of light that crosses the fog from a point, whose density falls exponentially with height.
+fn fog_transmittance(position: vec3f) -> f32 {
+    let rise = max(position.y * view.fog_thinning, -60.0);
+    return exp(-view.fog.w * length(position) * select((1.0 - exp(-rise)) / rise, 1.0, abs(rise) < 1e-3));
+}
+
+// Only one of the passes over a surface adds the fog's own light.
+fn fogged(radiance: vec3f, position: vec3f, adds_fog: bool) -> vec3f {
+    return mix(view.fog.rgb * f32(adds_fog), radiance, fog_transmittance(position));
+}
+
+// From 0 to 1, evenly spread over any few pixels (Jimenez 2014).
+fn noise(pixel: vec2f) -> f32 {
+    return fract(52.9829189 * fract(dot(floor(pixel), vec2f(0.06711056, 0.00583715))) + view.noise_phase);
 }

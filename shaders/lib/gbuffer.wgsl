@@ -10,12 +10,13 @@ struct GBuffer {
 
 // The bits of RT2's alpha.
 const WEAKENED = 1u;
+const RECEIVING = 2u;
 
 fn pack_surface(surface: Surface) -> GBuffer {
     return GBuffer(
         vec4f(surface.diffuse, surface.occlusion),
         vec4f(surface.f0, 1.0 - surface.roughness),
-        vec4f(pack_normal(surface.normal), f32(select(0u, WEAKENED, surface.f90 < 1.0)) / 3.0),
+        vec4f(pack_normal(surface.normal), f32(select(0u, WEAKENED, surface.f90 < 1.0) | select(0u, RECEIVING, surface.receives_shadows)) / 3.0),
         vec4f(surface.emission, 1.0),
     );
 }
@@ -30,6 +31,7 @@ fn unpack_surface(texels: GBuffer) -> Surface {
         texels.diffuse_occlusion.a,
         unpack_normal(texels.normal_flags.rgb),
         texels.emission_coverage.rgb,
+        (flags & RECEIVING) != 0u,
         1.0,
     );
 }

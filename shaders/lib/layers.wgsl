@@ -166,16 +166,16 @@ fn with_light(before: LayerLobes, shading: Shading, to_light: vec3f, illuminance
     return lobes;
 }
 
-fn with_environment(before: LayerLobes, shading: Shading, scale: f32) -> LayerLobes {
+fn with_environment(before: LayerLobes, shading: Shading, open: Openness) -> LayerLobes {
     var lobes = before;
     if CLEARCOAT {
-        lobes.coat += environment_reflection(layers.coat_normal, shading.to_eye, layers.coat_roughness) * (coat_albedo(shading.to_eye) * scale);
+        lobes.coat += ambient_reflection(shading.world_position, layers.coat_normal, shading.to_eye, layers.coat_roughness) * open.specular * coat_albedo(shading.to_eye);
     }
     if SHEEN {
-        lobes.sheen += environment_irradiance(shading.normal) * (reflectance(shading.n_dot_v, layers.sheen_roughness).z * scale);
+        lobes.sheen += ambient_towards(shading.world_position, shading.normal, 1.0) * open.diffuse * reflectance(shading.n_dot_v, layers.sheen_roughness).z;
     }
     if DIFFUSE_TRANSMISSION {
-        lobes.behind += environment_irradiance(-shading.normal) * scale;
+        lobes.behind += ambient_towards(shading.world_position, -shading.normal, 1.0);
     }
     return lobes;
 }
@@ -183,7 +183,7 @@ fn with_environment(before: LayerLobes, shading: Shading, scale: f32) -> LayerLo
 // From the inside out: what comes through, then the sheen over that, then the coat over all.
 fn layered_radiance(base: vec3f, surface: Surface, lobes: LayerLobes, pixel: vec4f, is_first: bool, adds_backdrop: bool) -> vec3f {
     let position = position_at(pixel.xy, distance_at(pixel.z));
-    let shading = prepare_shading(surface, position);
+    let shading = prepare_shading(surface, position, pixel.xy);
     var through = exposed(finite(lobes.through));
     if TRANSMISSION && adds_backdrop {
         through += refracted(position, shading, layers.clear_roughness, layers.thickness, is_first);

@@ -19,13 +19,13 @@ struct Batch {
 
 fn light_at_pixel(surface: Surface, pixel: vec2f, depth: f32) -> Lobes {
     let distance = distance_at(depth);
-    let shading = prepare_shading(surface, position_at(pixel, distance));
+    let shading = prepare_shading(surface, position_at(pixel, distance), pixel);
     var lobes: Lobes;
     if CULL_LIGHTS {
         add_lights_of_cell(&lobes, shading, pixel, distance);
     } else {
         for (var light = batch.first; light < batch.end; light++) {
-            add_light(&lobes, shading, lights[light]);
+            add_light(&lobes, shading, lights[light], light);
         }
     }
     return finish_lobes(lobes, shading, surface, batch.first == 0u);
@@ -40,7 +40,8 @@ fn add_lights_of_cell(lobes: ptr<function, Lobes>, shading: Shading, pixel: vec2
 
     let count = select(0u, cells[cell].count, listed && batch.first == 0u);
     for (var slot = 0u; slot < count; slot++) {
-        add_light(lobes, shading, lights[cells[cell].lights[slot]]);
+        let light = cells[cell].lights[slot];
+        add_light(lobes, shading, lights[light], light);
     }
     add_lights_of_tree(lobes, shading, max(select(0u, cells[cell].resume, listed), batch.first));
 }
@@ -49,7 +50,7 @@ fn add_lights_of_tree(lobes: ptr<function, Lobes>, shading: Shading, first: u32)
     for (var light = first; light < batch.end; light++) {
         light = next_light_at(shading.world_position, light);
         if light < batch.end {
-            add_light(lobes, shading, lights[light]);
+            add_light(lobes, shading, lights[light], light);
         }
     }
 }

@@ -14,5 +14,6 @@ fn facing_side(vertex: Fragment, position: vec3f) -> f32 {
 fn lit_color(surface: Surface, lobes: Lobes, fragment: Fragment, adds_emission: bool, adds_backdrop: bool) -> vec4f {
     var radiance = reflected(lobes, surface) + select(vec3f(0.0), surface.emission, adds_emission);
     radiance = layered_radiance(radiance, surface, lobes.layers, fragment.pixel, adds_emission, adds_backdrop); #if LAYERED
+    radiance = fogged(radiance, position_at(fragment.pixel.xy, distance_at(fragment.pixel.z)), adds_emission); #if FOG
     return vec4f(radiance, 1.0) * select(1.0, surface.alpha, BLENDED);
 }

@@ -1,6 +1,9 @@
 // Group 1 of every pass that draws objects: a material's factors and textures.
 #import lib/mesh
 
+// The frame is one of many that are averaged, so it may show finer detail.
+override SUPERSAMPLED: bool;
+
 struct Material {
     base_color: vec4f,
     emission: vec3f,
@@ -32,6 +35,7 @@ struct Material {
     transmission: f32,
     thickness: f32,
     dispersion: f32,
+    light_map_strength: f32,
     // For each slot, the rows of its transform, and then each axis's wrapping.
     placements: array<mat2x4f, 32>,
 }
@@ -68,7 +72,8 @@ fn read_map(texels: texture_2d<f32>, filtering: sampler, map: u32, fragment: Fra
     if map == 0u {
         return vec4f(1.0);
     }
-    return textureSample(texels, filtering, map_uv(map, fragment));
+    return textureSampleBias(texels, filtering, map_uv(map, fragment), -1.0); #if SUPERSAMPLED
+    return textureSample(texels, filtering, map_uv(map, fragment)); #if !SUPERSAMPLED
 }
 
 // A vertex stands for the texels all round it, so it reads the level that is 16 texels wide.

@@ -10,12 +10,14 @@ override OCCLUSION_MAP: u32;
 override EMISSION_MAP: u32;
 override SPECULAR_COLOR_MAP: u32;
 override SPECULAR_MAP: u32;
+override LIGHT_MAP: u32;
 
 override MASKED: bool;
 override DOUBLE_SIDED: bool;
 override SPECULAR_GLOSSINESS: bool;
 override UNLIT: bool;
 override LAYERED: bool;
+override RECEIVES_SHADOWS: bool;
 
 struct Texels {
     base_color: vec4f,
@@ -53,6 +55,7 @@ fn material_surface(fragment: Fragment, front_facing: bool) -> Surface {
     surface.roughness = antialiased_roughness(surface.roughness, unit(fragment.normal.xyz));
     let glow = read_map(emission_map, emission_sampler, EMISSION_MAP, fragment).rgb;
     surface.emission += exposed(material.emission * material.emission_strength * glow);
+    surface.emission += exposed(surface.diffuse * material.light_map_strength * read_extra_map(LIGHT_MAP, fragment).rgb); #if LIGHT_MAP
     surface = with_layers(surface, texels, layer_texels(fragment), fragment, side); #if LAYERED
     apply_mask(surface.alpha);
     return surface;
@@ -76,7 +79,7 @@ fn vertex_surface(vertex: Fragment, side: f32) -> Surface {
 fn surface_of_texels(texels: Texels, normal: vec3f) -> Surface {
     let color = texels.base_color.rgb;
     if UNLIT {
-        return Surface(vec3f(0.0), vec3f(0.0), 0.0, 1.0, 1.0, normal, color * view.unlit_scale, texels.base_color.a);
+        return Surface(vec3f(0.0), vec3f(0.0), 0.0, 1.0, 1.0, normal, color * view.unlit_scale, false, texels.base_color.a);
     }
     var metallic = material.metallic * texels.metallic_roughness.b;
     var roughness = material.roughness * texels.metallic_roughness.g;
@@ -100,6 +103,7 @@ fn surface_of_texels(texels: Texels, normal: vec3f) -> Surface {
         mix(1.0, texels.occlusion.r, material.occlusion_strength),
         normal,
         vec3f(0.0),
+        RECEIVES_SHADOWS,
         texels.base_color.a,
     );
 }
@@ -118,7 +122,7 @@ fn antialiased_roughness(roughness: f32, normal: vec3f) -> f32 {
     const MOST_WIDENING = 0.18;
     let across = dpdx(normal);
     let down = dpdy(normal);
-    let widening = min(PIXEL_VARIANCE * (dot(across, across) + dot(down, down)), MOST_WIDENING);
+    let widening = min(PIXEL_VARIANCE * select(1.0, 0.25, SUPERSAMPLED) * (dot(across, across) + dot(down, down)), MOST_WIDENING);
     let alpha = roughness * roughness;
     return clamp(sqrt(sqrt(alpha * alpha + widening)), MIN_ROUGHNESS, 1.0);
 }

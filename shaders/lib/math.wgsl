@@ -27,3 +27,11 @@ fn panorama_uv(direction: vec3f) -> vec2f {
     let x = select(direction.x, 1e-20, direction.x == 0.0);
     return vec2f(0.5 + atan2(direction.z, x) / (2.0 * PI), acos(clamp(direction.y, -1.0, 1.0)) / PI);
 }
+
+fn rotated(quaternion: vec4f, v: vec3f) -> vec3f {
+    return v + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, v) + quaternion.w * v);
+}
+
+fn luminance(color: vec3f) -> f32 {
+    return dot(color, vec3f(0.2126, 0.7152, 0.0722));
+}

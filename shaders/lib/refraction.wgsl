@@ -26,9 +26,9 @@ fn refracted_by(ior: f32, position: vec3f, shading: Shading, roughness: f32, thi
     var behind = vec4f(0.0);
     for (var tap = 0u; tap < 4u; tap++) {
         let corner = vec2f(vec2u(tap, tap >> 1u) & vec2u(1u)) * 2.0 - 1.0;
-        behind += 0.25 * textureSampleLevel(backdrop, frame_sampler, uv + corner * step, level);
+        behind += 0.25 * textureSampleLevel(backdrop, surroundings_sampler, uv + corner * step, level);
     }
     // Where nothing was drawn there is the background colour, or with none the environment.
-    let surroundings = exposed(environment_towards(-shading.to_eye, roughness) * view.environment_scale);
+    let surroundings = exposed(ambient_towards(shading.world_position, -shading.to_eye, roughness));
     return behind.rgb + mix(surroundings, view.background.rgb, view.background.a) * ((1.0 - behind.a) * f32(is_first));
 }

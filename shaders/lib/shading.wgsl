@@ -1,6 +1,7 @@
 // The one lighting function, and what it needs to know of a surface.
-#import lib/brdf
-#import lib/frame
+#import lib/ambient
+#import lib/light_details #if DETAILS
+#import lib/sky_shadows #if SKY_SAMPLES
 
 override HAS_ENVIRONMENT: bool;
 
@@ -13,6 +14,9 @@ struct Shading {
     alpha_squared: f32,
     // Of the light that enters the surface head on, the share that does not at grazing angles.
     grazing_loss: f32,
+    receives_shadows: bool,
+    cascade: u32,
+    screen_terms: vec4f,
 }
 
 // Light that has met the shape of each lobe, but not yet the surface's colours.
@@ -25,12 +29,15 @@ struct Lobes {
     layers: LayerLobes, #if LAYERED
 }
 
-fn prepare_shading(surface: Surface, position: vec3f) -> Shading {
+fn prepare_shading(surface: Surface, position: vec3f, pixel: vec2f) -> Shading {
     let to_eye = direction_to_eye(position);
     let n_dot_v = clamp(dot(surface.normal, to_eye), MIN_N_DOT_V, 1.0);
     let alpha = surface.roughness * surface.roughness;
     let grazing_loss = saturate((surface.f90 - layer_f0(surface)) / (1.0 - layer_f0(surface)));
-    return Shading(view.world_eye + position, surface.normal, to_eye, n_dot_v, alpha * alpha, grazing_loss);
+    var shading = Shading(view.world_eye + position, surface.normal, to_eye, n_dot_v, alpha * alpha, grazing_loss, surface.receives_shadows, 0u, vec4f(1.0));
+    shading.cascade = cascade_at(dot(position, view.forward), pixel); #if DETAILS
+    shading.screen_terms = textureLoad(screen_terms, vec2u(pixel), 0); #if READS_SCREEN_TERMS
+    return shading;
 }
 
 // The reflectance of the dielectric layer over the diffuse lobe.
@@ -61,17 +68,23 @@ fn microfacets(normal: vec3f, to_eye: vec3f, to_light: vec3f, alpha_squared: f32
     return vec2f(lobe, schlick_weight(min(0.5 * sqrt(halfway_squared), 1.0)));
 }
 
-fn add_light(lobes: ptr<function, Lobes>, shading: Shading, light: Light) {
+// `place` is the light's in the tree.
+fn add_light(lobes: ptr<function, Lobes>, shading: Shading, light: Light, place: u32) {
     let arriving = arrival(light, shading.world_position);
+    var intensity = light.intensity;
+    let detail = details[detail_of_light[place]]; #if DETAILS
+    intensity *= detail_gain(detail, light, shading, arriving.xyz); #if DETAILS
+    lobes.counts += vec2f(1.0, f32(arriving.w > 0.0));
+    lobes.layers = with_light(lobes.layers, shading, arriving.xyz, intensity * arriving.w); #if LAYERED
+    if detail.half_size.x > 0.0 { add_area_light(lobes, shading, light, detail, intensity); return; } #if AREA_LIGHTS
+
     var specular = microfacets(shading.normal, shading.to_eye, arriving.xyz, shading.alpha_squared, shading.n_dot_v);
     specular.x = anisotropic_microfacets(shading, arriving.xyz); #if ANISOTROPY
     let whole = arriving.w * saturate(dot(shading.normal, arriving.xyz));
     let grazing = whole * specular.y;
-    lobes.diffuse += light.intensity * (whole - grazing * shading.grazing_loss);
-    lobes.head_on += light.intensity * ((whole - grazing) * specular.x);
-    lobes.grazing += light.intensity * (grazing * specular.x);
-    lobes.counts += vec2f(1.0, f32(arriving.w > 0.0));
-    lobes.layers = with_light(lobes.layers, shading, arriving.xyz, light.intensity * arriving.w); #if LAYERED
+    lobes.diffuse += intensity * (whole - grazing * shading.grazing_loss);
+    lobes.head_on += intensity * ((whole - grazing) * specular.x);
+    lobes.grazing += intensity * (grazing * specular.x);
 }
 
 // One bounce returns F0 * x + F90 * y of the light. A sheen returns z.
@@ -98,15 +111,17 @@ fn finish_lobes(lights: Lobes, shading: Shading, surface: Surface, adds_environm
     var lobes = lights;
     lobes.diffuse *= (1.0 - layer_f0(surface)) / PI;
     if HAS_ENVIRONMENT && adds_environment {
-        // The split-sum approximation (Karis 2013).
-        let scale = surface.occlusion * view.environment_scale;
+        var open = openness_of(surface, shading.n_dot_v, shading.screen_terms.r);
+        open = openness_to_sky(surface, shading.world_position, shading.to_eye); #if SKY_SAMPLES
         var mirror_normal = surface.normal;
         mirror_normal = anisotropic_normal(shading, surface.roughness); #if ANISOTROPY
-        let reflection = environment_reflection(mirror_normal, shading.to_eye, surface.roughness) * scale;
-        lobes.diffuse += environment_irradiance(surface.normal) * (passing_share(surface, single_bounce) * scale);
+        // The split-sum approximation (Karis 2013).
+        let reflection = ambient_reflection(shading.world_position, mirror_normal, shading.to_eye, surface.roughness) * open.specular + open.specular_bounce;
+        let irradiance = ambient_towards(shading.world_position, surface.normal, 1.0) * open.diffuse + open.diffuse_bounce;
+        lobes.diffuse += irradiance * passing_share(surface, single_bounce);
         lobes.head_on += reflection * single_bounce.x;
         lobes.grazing += reflection * single_bounce.y;
-        lobes.layers = with_environment(lobes.layers, shading, scale); #if LAYERED
+        lobes.layers = with_environment(lobes.layers, shading, open); #if LAYERED
     }
     let gain = 1.0 + surface.f0 * lost_share(single_bounce);
     lobes.diffuse = finite(lobes.diffuse);
@@ -123,21 +138,4 @@ fn finite(light: vec3f) -> vec3f {
 // The exposed radiance towards the eye, from finished lobes.
 fn reflected(lobes: Lobes, surface: Surface) -> vec3f {
     return exposed(surface.diffuse * lobes.diffuse + surface.f0 * lobes.head_on + lobes.grazing);
-}
-
-// Over π. The roughest level is the cosine-weighted mean.
-fn environment_irradiance(normal: vec3f) -> vec3f {
-    return textureSampleLevel(environment, frame_sampler, normal, view.environment_levels - 1.0).rgb;
-}
-
-fn environment_reflection(normal: vec3f, to_eye: vec3f, roughness: f32) -> vec3f {
-    // A rough lobe leans towards the normal (Lagarde and de Rousiers 2014, section 4.9.3).
-    let alpha = roughness * roughness;
-    let lobe = mix(normal, reflect(-to_eye, normal), (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha));
-    return environment_towards(lobe, roughness);
-}
-
-fn environment_towards(direction: vec3f, roughness: f32) -> vec3f {
-    let level = (view.environment_levels - 1.0) * level_share_of_roughness(roughness);
-    return textureSampleLevel(environment, frame_sampler, direction, level).rgb;
 }

@@ -13,6 +13,7 @@ struct Surface {
     normal: vec3f,
     // Already exposed.
     emission: vec3f,
+    receives_shadows: bool,
     // Only blending reads it.
     alpha: f32,
 }

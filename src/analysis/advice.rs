@@ -49,7 +49,7 @@ struct Survey {
 pub fn advise(gpu: &Gpu, stage: &Stage, camera: Camera, settings: &Settings) -> Result<Vec<Topic>> {
     let survey = Survey::take(gpu, stage, camera, settings)?;
     let pixels = settings.size.as_dvec2().element_product();
-    let exposure = settings.exposure.unwrap_or(stage.metered_exposure());
+    let exposure = stage.exposure(settings);
     let topics = [
         survey.lights(stage),
         lights_with_no_range(stage, exposure),

@@ -24,6 +24,8 @@ pub struct Pane {
     drawn: Option<(Settings, Shot)>,
     frames_to_settle: usize,
     frames_owed: usize,
+    /// The samples that the still picture has. `None` if it stays a single frame.
+    pub samples: Option<u32>,
 }
 
 /// A texture as egui knows it. Its id stays the same when the texture is replaced.
@@ -56,11 +58,12 @@ impl Pane {
     /// New settings are drawn this many times, so that the median leaves out the frame that compiles.
     pub fn new(frames_to_settle: usize) -> Self {
         let (target, history, picture, thumbnails, drawn, frames_owed) = Default::default();
-        Self { target, history, picture, thumbnails, drawn, frames_to_settle, frames_owed }
+        Self { target, history, picture, thumbnails, drawn, frames_to_settle, frames_owed, samples: None }
     }
 
-    pub fn with_thumbnails(self) -> Self {
-        Self { thumbnails: Some(Default::default()), ..self }
+    /// With thumbnails, and a picture that converges when the view is still.
+    pub fn in_full(self) -> Self {
+        Self { thumbnails: Some(Default::default()), samples: Some(0), ..self }
     }
 
     /// Gives back its memory.
@@ -84,6 +87,16 @@ impl Pane {
         }
         let wanted = Some((settings.clone(), shot));
         if self.drawn == wanted && self.frames_owed == 0 {
+            let due = render::samples_to_converge(stage, shot.camera.eye, settings);
+            if let Some((samples, target)) =
+                self.samples.as_mut().filter(|samples| **samples < due).zip(self.target.as_mut())
+            {
+                let mut recorder = Recorder::untimed(canvas.gpu);
+                *samples += 1;
+                render::refine(&mut recorder, stage, View { camera: shot.camera, settings, target }, *samples)?;
+                recorder.submit();
+                return Ok(Some(Duration::ZERO));
+            }
             return Ok(has_news.then_some(Duration::ZERO).or(self.history.is_waiting().then_some(TIMESTAMP_POLL)));
         }
         let target = self.target_of_size(canvas, settings.size)?;
@@ -91,6 +104,7 @@ impl Pane {
         recorder.charge(shared);
         render::draw(&mut recorder, stage, View { camera: shot.camera, settings, target })?;
         self.history.expect(recorder.submit(), has_new_settings);
+        self.samples = self.samples.map(|_| 0);
         (self.drawn, self.frames_owed) = (wanted, self.frames_owed.saturating_sub(1));
         Ok(Some(Duration::ZERO))
     }

@@ -37,6 +37,7 @@ pub struct World {
     /// `None` follows the camera in the settings.
     pub free_camera: Option<FreeCamera>,
     pub selected_light: usize,
+    pub wants_probes_refreshed: bool,
     /// Since the window's last frame.
     pub seconds: f32,
 }
@@ -65,6 +66,7 @@ impl World {
             mode: Mode::Orbit,
             free_camera: None,
             selected_light: 0,
+            wants_probes_refreshed: false,
             seconds: 0.0,
         })
     }
@@ -116,6 +118,9 @@ impl World {
     pub fn shot(&mut self, gpu: &Gpu) -> Result<(Shot, Duration)> {
         let moment = self.playback.moment(self.duration());
         let took = self.stage.update(gpu, &self.settings, moment)?;
+        if std::mem::take(&mut self.wants_probes_refreshed) {
+            self.stage.refresh_probes(gpu, &self.settings)?;
+        }
         Ok((Shot { camera: self.camera()?, moment, revision: self.stage.revision() }, took))
     }
 

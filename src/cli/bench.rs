@@ -19,7 +19,8 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A .gltf or .glb file, or `demo`
-    scene: PathBuf,
+    #[arg(value_name = "SCENE")]
+    file: PathBuf,
     /// Frames to time; frame i is i/60 seconds after --time
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     frames: u32,
@@ -63,7 +64,7 @@ struct Memory {
 
 pub fn run(arguments: Arguments, started: Instant) -> Result<()> {
     let file = arguments.output.map(|path| PictureFile::new(&path, &arguments.flags.over(Settings::default())));
-    let (gpu, mut stage, settings) = stage(&arguments.scene, &arguments.root, &arguments.flags, Some(0.0))?;
+    let (gpu, mut stage, settings) = stage(&arguments.file, &arguments.root, &arguments.flags, Some(0.0))?;
     let settings = &runnable(&gpu, &settings);
     let mut contest =
         Contest::new(&gpu, vec![Contender::named_after_its_path(settings.clone())], None, arguments.frames)?;

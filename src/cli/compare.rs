@@ -23,7 +23,8 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A .gltf or .glb file, or `demo`
-    scene: PathBuf,
+    #[arg(value_name = "SCENE")]
+    file: PathBuf,
     /// The folder for the pictures, comparison.json and report.html
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
@@ -68,7 +69,7 @@ impl Entrant {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let (gpu, mut stage, settings) = stage(&arguments.scene, &arguments.root, &arguments.flags, None)?;
+    let (gpu, mut stage, settings) = stage(&arguments.file, &arguments.root, &arguments.flags, None)?;
     let names = &mut UniqueNames::default();
     let contenders: Vec<_> = arguments.paths.iter().map(|it| it.contender(&gpu, &settings, names)).collect();
 
@@ -78,7 +79,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         bar(contest.progress());
     }
     drop(bar);
-    let name = arguments.scene.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let name = arguments.file.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut comparison = Comparison::new(&gpu, &mut stage, name, &settings, contest)?;
     // A sweep takes minutes, so the rest is saved first.
     save(&comparison, &arguments.output)?;

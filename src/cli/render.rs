@@ -32,7 +32,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         let (scene, settings) = open(path, &arguments.root, &arguments.flags)?;
         let mut headless = Headless::open(&gpu, scene, &settings)?;
         warn(path, &headless.stage.scene);
-        headless.draw(&runnable(&gpu, &settings))?;
+        headless.converge(&runnable(&gpu, &settings))?;
         file.save(&gpu, &headless.target, &settings)
     };
     if let [scene] = &arguments.scenes[..] {

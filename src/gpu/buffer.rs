@@ -25,6 +25,10 @@ impl Gpu {
         Ok(self.unchecked_buffer(label, usage, size.max(SMALLEST_BYTES)))
     }
 
+    pub fn storage<T: NoUninit>(&self, label: &'static str, data: &[T]) -> Result<wgpu::Buffer> {
+        GrowingBuffer::new(label, BufferUsages::STORAGE).write(self, data)
+    }
+
     pub fn uniform<T: NoUninit>(&self, value: &T) -> wgpu::Buffer {
         self.uniform_bytes(std::any::type_name::<T>(), bytemuck::bytes_of(value))
     }

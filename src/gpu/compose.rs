@@ -1,7 +1,7 @@
 //! The files under shaders/ into one WGSL source. Three directives say what `override` constants cannot:
 //!
 //! - A line `#import lib/brdf` brings that file in, once. WGSL does not care about the order.
-//! - A line that ends in `#if SWITCH` is left out unless that switch is set.
+//! - A line that ends in `#if SWITCH` is left out unless that switch is set. `#if !SWITCH` is the opposite.
 //! - `#fields Fragment` stands for that struct's fields, and `#values Fragment it` for those of `it`, because
 //!   a vertex shader's result cannot nest.
 
@@ -45,7 +45,9 @@ fn append<'a>(name: &'a str, switches: &Switches, seen: &mut Vec<&'a str>, sourc
     for line in lines.filter(|line| !line.trim_start().starts_with("//")) {
         let (code, condition) = line.split_once(" #if ").map_or((line, None), |(code, switch)| (code, Some(switch)));
         match code.strip_prefix("#import ") {
-            _ if condition.is_some_and(|switch| value_of(switches, switch) == 0) => {}
+            _ if condition.is_some_and(|switch| {
+                (value_of(switches, switch.trim_start_matches('!')) == 0) != switch.starts_with('!')
+            }) => {}
             Some(import) => append(import, switches, seen, source),
             None => source.extend([code, "\n"]),
         }

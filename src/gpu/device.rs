@@ -20,6 +20,8 @@ pub struct Gpu {
     pub(super) timestamps: TimestampPool,
     /// Trilinear, and clamped to the edges.
     pub sampler: wgpu::Sampler,
+    /// Bilinear, and passes where the given depth is at least as near.
+    pub comparing_sampler: wgpu::Sampler,
     /// The first error that the device reported. Later ones follow from it.
     fault: Arc<OnceLock<String>>,
 }
@@ -78,13 +80,16 @@ impl Gpu {
             on_loss.get_or_init(|| format!("the graphics device was lost: {message}"));
         });
         let (shaders, pipelines, timestamps) = Default::default();
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            ..Default::default()
+        let [sampler, comparing_sampler] = [None, Some(wgpu::CompareFunction::GreaterEqual)].map(|compare| {
+            device.create_sampler(&wgpu::SamplerDescriptor {
+                compare,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                ..Default::default()
+            })
         });
-        Ok(Self { adapter, device, queue, sampler, shaders, pipelines, timestamps, fault })
+        Ok(Self { adapter, device, queue, sampler, comparing_sampler, shaders, pipelines, timestamps, fault })
     }
 
     pub fn name(&self) -> String {

@@ -20,6 +20,8 @@ pub struct Program {
     pub blend: Option<wgpu::BlendState>,
     pub depth_test: wgpu::CompareFunction,
     pub depth_write: bool,
+    /// Pushes depth away by its change over this many pixels.
+    pub slope_bias: u8,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -42,7 +44,13 @@ impl Program {
             blend: None,
             depth_test: wgpu::CompareFunction::Always,
             depth_write: false,
+            slope_bias: 0,
         }
+    }
+
+    /// Overwrites depth alone: with what `fragment` gives, or with the far plane.
+    pub fn depth_fill(shader: &'static str, fragment: Option<&'static str>) -> Self {
+        Self { fragment, depth_write: true, ..Self::full_screen(shader, "", Vec::new()) }
     }
 }
 
@@ -50,6 +58,7 @@ impl Program {
 pub(super) struct Formats {
     pub colors: Vec<wgpu::TextureFormat>,
     pub depth: Option<wgpu::TextureFormat>,
+    pub samples: u32,
 }
 
 /// A program, compiled for one pass's formats.
@@ -116,9 +125,9 @@ impl Gpu {
                 depth_write_enabled: Some(program.depth_write),
                 depth_compare: Some(program.depth_test),
                 stencil: Default::default(),
-                bias: Default::default(),
+                bias: wgpu::DepthBiasState { slope_scale: -f32::from(program.slope_bias), ..Default::default() },
             }),
-            multisample: Default::default(),
+            multisample: wgpu::MultisampleState { count: formats.samples, ..Default::default() },
             fragment: program.fragment.map(|entry| wgpu::FragmentState {
                 module: shader.module(),
                 entry_point: Some(entry),

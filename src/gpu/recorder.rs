@@ -39,8 +39,8 @@ pub enum DepthUse {
 }
 
 impl Attachments<'_> {
-    fn size(&self) -> glam::UVec2 {
-        self.colors.first().copied().or(self.depth.map(|(depth, _)| depth)).expect("an attachment").size()
+    fn first(&self) -> &Texture {
+        self.colors.first().copied().or(self.depth.map(|(depth, _)| depth)).expect("an attachment")
     }
 
     /// Bytes read and written if each texel is touched once.
@@ -110,11 +110,12 @@ impl<'gpu> Recorder<'gpu> {
         let formats = Formats {
             colors: attachments.colors.iter().map(|texture| texture.format()).collect(),
             depth: attachments.depth.map(|(texture, _)| texture.format()),
+            samples: attachments.first().samples(),
         };
         let (bytes_read, bytes_written) = attachments.traffic();
         let record = self.passes.push_mut(PassRecord { name, bytes_read, bytes_written, ..Default::default() });
         let (raw, capture) = (raw.forget_lifetime(), self.capture.as_mut());
-        RenderPass { gpu: self.gpu, raw, formats, record, capture, size: attachments.size(), scissor: None }
+        RenderPass { gpu: self.gpu, raw, formats, record, capture, size: attachments.first().size(), scissor: None }
     }
 
     /// A pass that overwrites `target` with one full-screen draw.
@@ -129,6 +130,23 @@ impl<'gpu> Recorder<'gpu> {
         pass.bind(groups);
         pass.full_screen(program);
         pass
+    }
+
+    /// A full-screen draw that takes this `share` of `target`, and leaves the rest to what is there.
+    pub fn mix_in(
+        &mut self,
+        name: &'static str,
+        target: &Texture,
+        share: f64,
+        program: Program,
+        group: &wgpu::BindGroup,
+    ) {
+        let (src_factor, dst_factor) = (wgpu::BlendFactor::Constant, wgpu::BlendFactor::OneMinusConstant);
+        let mix = wgpu::BlendComponent { src_factor, dst_factor, ..wgpu::BlendComponent::REPLACE };
+        let mut pass = self.render_pass(name, Attachments { colors: &[target], clear: share == 1.0, depth: None });
+        pass.raw.set_blend_constant(wgpu::Color { r: share, g: share, b: share, a: share });
+        pass.bind(&[group]);
+        pass.full_screen(Program { blend: Some(wgpu::BlendState { color: mix, alpha: mix }), ..program });
     }
 
     /// A compute pass. Each job is its bind groups and its workgroups.

@@ -47,6 +47,11 @@ impl RenderPass<'_> {
         self.record.bytes_written += written;
     }
 
+    /// For a pass that touches only a part of its attachments.
+    pub fn forget_traffic(&mut self) {
+        (self.record.bytes_read, self.record.bytes_written) = (0, 0);
+    }
+
     pub fn count_inputs(&mut self, inputs: &[&Texture]) {
         self.count_traffic(inputs.iter().map(|texture| texture.bytes()).sum(), 0);
     }

@@ -126,6 +126,9 @@ fn layout_entry(
         (naga::AddressSpace::Storage { access }, _) => {
             buffer(wgpu::BufferBindingType::Storage { read_only: !access.contains(naga::StorageAccess::STORE) })
         }
+        (_, naga::TypeInner::Sampler { comparison: true }) => {
+            BindingType::Sampler(wgpu::SamplerBindingType::Comparison)
+        }
         (_, naga::TypeInner::Sampler { .. }) => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
         (_, &naga::TypeInner::Image { dim, class, arrayed }) => BindingType::Texture {
             sample_type: if class.is_depth() {
@@ -139,7 +142,7 @@ fn layout_entry(
                 (false, true) => TextureViewDimension::D2Array,
                 (false, false) => TextureViewDimension::D2,
             },
-            multisampled: false,
+            multisampled: class.is_multisampled(),
         },
         _ => unreachable!("{:?} is not a resource", variable.name),
     };

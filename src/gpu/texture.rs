@@ -62,17 +62,16 @@ impl Texture {
         format: TextureFormat,
         usage: TextureUsages,
     ) -> Self {
-        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some(label),
-            size,
-            mip_level_count: levels,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: usage | TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        });
-        Self::whole(&texture)
+        Self::whole(&gpu.device.create_texture(&descriptor(label, size, levels, format, usage)))
+    }
+
+    pub fn multisampled_target(gpu: &Gpu, label: &str, size: UVec2, sample_count: u32, format: TextureFormat) -> Self {
+        let plain = descriptor(label, extent(size, 1), 1, format, TextureUsages::RENDER_ATTACHMENT);
+        Self::whole(&gpu.device.create_texture(&wgpu::TextureDescriptor { sample_count, ..plain }))
+    }
+
+    pub fn samples(&self) -> u32 {
+        self.view.texture().sample_count()
     }
 
     /// One level of one layer or face.
@@ -114,7 +113,8 @@ impl Texture {
 
     pub fn bytes(&self) -> u64 {
         let size = |level| self.view.texture().size().mip_level_size(level, wgpu::TextureDimension::D2);
-        self.levels.clone().map(|level| self.format().theoretical_memory_footprint(size(level))).sum()
+        self.levels.clone().map(|level| self.format().theoretical_memory_footprint(size(level))).sum::<u64>()
+            * u64::from(self.samples())
     }
 
     /// Waits for the device and returns the texels, row by row from the top. `T` is one texel.
@@ -153,4 +153,24 @@ impl Texture {
 
 fn extent(size: UVec2, layers: u32) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers }
+}
+
+fn descriptor(
+    label: &str,
+    size: wgpu::Extent3d,
+    mip_level_count: u32,
+    format: TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::TextureDescriptor<'_> {
+    let (dimension, usage) = (wgpu::TextureDimension::D2, usage | TextureUsages::TEXTURE_BINDING);
+    wgpu::TextureDescriptor {
+        label: Some(label),
+        size,
+        mip_level_count,
+        sample_count: 1,
+        dimension,
+        format,
+        usage,
+        view_formats: &[],
+    }
 }

@@ -7,7 +7,7 @@ use crate::{
     gpu::{Gpu, Recorder},
     scene::{
         color::luminance,
-        settings::{Background, Environment, RenderPath, Settings, ViewMode},
+        settings::{AntiAliasing, Background, Environment, RenderPath, Settings, ViewMode},
     },
 };
 
@@ -28,6 +28,10 @@ pub(super) fn meter(gpu: &Gpu, stage: &mut Stage, settings: &Settings) -> Result
     let mut probe = Settings {
         path: RenderPath::Deferred,
         lights: 0,
+        shadows: false,
+        ao: false,
+        aa: AntiAliasing::None,
+        fog: 0.0,
         background: Background::Transparent,
         view: ViewMode::Final,
         ..settings.clone()

@@ -3,58 +3,98 @@
 use anyhow::Result;
 
 use super::{
-    DrawList, Stage, View, lights,
-    passes::{accumulate, backdrop, fallback, gbuffer_view, sky, tonemap},
+    DrawList, Stage, View, converge, lights,
+    passes::{
+        accumulate, backdrop, bloom, fallback, gbuffer_view, resolve, screen_terms, shade_view, sky, taa, tonemap,
+    },
     paths::{deferred, forward},
-    tally,
+    shadows, tally,
     view::Frame,
 };
-use crate::gpu::Recorder;
+use crate::{
+    gpu::{Recorder, Texture},
+    scene::settings::AntiAliasing,
+};
 
 /// Records the passes that leave the view's picture in its target. Returns what they drew.
 pub fn draw(recorder: &mut Recorder, stage: &Stage, view: View) -> Result<DrawList> {
-    let frame = Frame::begin(recorder.gpu, stage, view.camera, view.settings, view.target)?;
-    frame.deform(recorder);
+    refine(recorder, stage, view, 0)
+}
 
-    lay_down_depth(recorder, &frame);
+/// Samples 1 to [`converge::samples_to_converge`] of a still view, in order, each leave a better picture.
+pub fn refine(recorder: &mut Recorder, stage: &Stage, view: View, sample: u32) -> Result<DrawList> {
+    let frame = Frame::begin(recorder.gpu, stage, view.camera, view.settings, view.target, sample)?;
+    record(recorder, &frame)?;
+    view.target.pool.sweep();
+    Ok(frame.draws)
+}
+
+fn record(recorder: &mut Recorder, frame: &Frame) -> Result<()> {
+    frame.deform(recorder);
+    let surroundings = shadows::draw(recorder, frame)?;
+    lay_down_depth(recorder, frame);
     if let Some(gbuffer) = &frame.gbuffer {
-        gbuffer_view::thumbnails(recorder, &frame, gbuffer);
+        gbuffer_view::thumbnails(recorder, frame, gbuffer);
         if frame.settings.view.shows_gbuffer() {
-            gbuffer_view::show(recorder, &frame, gbuffer);
-            return Ok(frame.draws);
+            gbuffer_view::show(recorder, frame, gbuffer);
+            return Ok(());
         }
+    }
+    let surroundings = screen_terms::draw(recorder, frame, surroundings);
+    if frame.settings.view.shows_shade() {
+        shade_view::show(recorder, frame, &surroundings);
+        return Ok(());
     }
 
     // Light adds up, so a frame with too many lights for one pass is the sum of a frame for each batch.
-    for batch in &lights::cull(recorder, &frame, &mut view.target.grids)? {
+    let mut radiance = frame.resolved.radiance.clone();
+    for batch in &lights::cull(recorder, frame, &surroundings)? {
         if !batch.is_first() && frame.draws.writes_depth_late {
-            lay_down_depth(recorder, &frame);
+            lay_down_depth(recorder, frame);
         }
         match &frame.gbuffer {
-            Some(gbuffer) => deferred::light(recorder, &frame, gbuffer, batch),
-            None => forward::light(recorder, &frame, batch),
+            Some(gbuffer) => deferred::light(recorder, frame, gbuffer, batch),
+            None => forward::light(recorder, frame, batch),
         }
         if batch.is_first() {
-            sky::draw(recorder, &frame);
+            sky::draw(recorder, frame);
         }
-        fallback::draw(recorder, &frame, &frame.draws.layered, batch);
-        backdrop::take(recorder, &frame);
-        fallback::draw(recorder, &frame, &frame.draws.late, batch);
-        accumulate::add(recorder, &frame, batch);
+        fallback::draw(recorder, frame, &frame.draws.layered, batch, true);
+        backdrop::take(recorder, frame);
+        fallback::draw(recorder, frame, &frame.draws.late, batch, false);
+        resolve::samples(recorder, frame);
+        radiance = accumulate::add(recorder, frame, batch);
     }
 
+    let radiance = smoothed(recorder, frame, radiance);
     if frame.settings.view.is_tally() {
-        tally::show(recorder, &frame);
+        tally::show(recorder, frame, &radiance);
     } else {
-        tonemap::draw(recorder, &frame);
+        let glow = bloom::spread(recorder, frame, &radiance);
+        tonemap::draw(recorder, frame, &radiance, glow.as_ref());
     }
-    Ok(frame.draws)
+    frame.target.kept.borrow_mut().radiance = Some(radiance);
+    Ok(())
 }
 
 fn lay_down_depth(recorder: &mut Recorder, frame: &Frame) {
     match &frame.gbuffer {
         Some(gbuffer) => deferred::fill_gbuffer(recorder, frame, gbuffer),
         None if frame.has_depth_before_lighting() => forward::prepass(recorder, frame),
-        None => {}
+        None => return,
+    }
+    resolve::depth(recorder, frame);
+}
+
+fn smoothed(recorder: &mut Recorder, frame: &Frame, radiance: Texture) -> Texture {
+    let radiance = if frame.settings.aa == AntiAliasing::Ssaa {
+        resolve::supersamples(recorder, frame, &radiance)
+    } else {
+        radiance
+    };
+    match frame.settings.aa {
+        _ if frame.sample > 0 => converge::average(recorder, frame, &radiance),
+        AntiAliasing::Taa => taa::blend(recorder, frame, &radiance),
+        _ => radiance,
     }
 }

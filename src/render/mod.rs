@@ -1,5 +1,6 @@
 //! Draws a [`View`] of a [`Stage`]. `frame.rs` is the frame, top to bottom.
 
+mod converge;
 mod exposure;
 mod frame;
 mod geometry;
@@ -9,15 +10,20 @@ pub mod palette;
 mod passes;
 mod paths;
 mod projection;
+mod shadows;
 mod stage;
 mod support;
+mod surroundings;
 pub mod tally;
 mod target;
+mod uniform;
 mod view;
 
-pub use frame::draw;
+pub use converge::samples_to_converge;
+pub use frame::{draw, refine};
 pub use geometry::DrawList;
-pub use lights::{RankedLight, Ranking};
+pub use lights::{RankedLight, Ranking, capture_faces};
+pub use shadows::Census;
 pub use stage::{Moment, Stage};
 pub use support::step_down;
 pub use target::{GBuffer, THUMBNAIL_VIEWS, ViewTarget, with_longer_side};

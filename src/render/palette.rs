@@ -6,7 +6,7 @@ use crate::scene::settings::RenderPath;
 pub type Color = [u8; 3];
 
 /// The passes that shade come first.
-pub(super) const PASSES: [(&str, Color); 11] = [
+pub(super) const PASSES: [(&str, Color); 17] = [
     ("lighting", [244, 190, 74]),
     ("forward", [238, 122, 70]),
     ("forward-base", [120, 190, 96]),
@@ -16,6 +16,12 @@ pub(super) const PASSES: [(&str, Color); 11] = [
     ("gbuffer", [86, 156, 233]),
     ("prepass", [112, 120, 214]),
     ("light-culling", [64, 196, 160]),
+    ("shadows", [150, 120, 96]),
+    ("shadow-mask", [186, 150, 120]),
+    ("occlusion", [96, 150, 150]),
+    ("deform", [200, 200, 140]),
+    ("backdrop", [170, 110, 150]),
+    ("fxaa", [190, 170, 220]),
     ("sky", [150, 206, 230]),
     ("tonemap", [168, 186, 118]),
 ];

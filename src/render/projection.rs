@@ -16,6 +16,8 @@ pub struct Projection {
     pub half_extent: Vec2,
     pub orthographic: bool,
     pub size: UVec2,
+    /// In pixels.
+    pub jitter: Vec2,
     near: f32,
     far: f32,
     /// Left, right, top and bottom, facing inwards.
@@ -23,7 +25,7 @@ pub struct Projection {
 }
 
 impl Projection {
-    pub fn new(camera: Camera, size: UVec2) -> Self {
+    pub fn new(camera: Camera, size: UVec2, jitter: Vec2) -> Self {
         let (Lens::Perspective { near, far, .. } | Lens::Orthographic { near, far, .. }) = camera.lens;
         let orthographic = matches!(camera.lens, Lens::Orthographic { .. });
         let half_extent = camera.lens.half_extent(size.x as f32 / size.y as f32);
@@ -31,7 +33,7 @@ impl Projection {
         let sides = [(right, half_extent.x), (-right, half_extent.x), (up, half_extent.y), (-up, half_extent.y)].map(
             |(inward, half)| if orthographic { inward.extend(half) } else { (inward + forward * half).extend(0.0) },
         );
-        Self { eye: camera.eye, right, up, forward, half_extent, orthographic, size, near, far, sides }
+        Self { eye: camera.eye, right, up, forward, half_extent, orthographic, size, jitter, near, far, sides }
     }
 
     pub fn clip_from_relative(&self) -> Mat4 {
@@ -41,8 +43,9 @@ impl Projection {
         } else {
             ((Vec4::W * self.near - ahead * ratio) / (1.0 - ratio), ahead)
         };
-        Mat4::from_cols((self.right / self.half_extent.x).extend(0.0), (self.up / self.half_extent.y).extend(0.0), z, w)
-            .transpose()
+        let shift = 2.0 * self.jitter / self.size.as_vec2();
+        let (x, y) = ((self.right / self.half_extent.x).extend(0.0), (self.up / self.half_extent.y).extend(0.0));
+        Mat4::from_cols(x + w * shift.x, y - w * shift.y, z, w).transpose()
     }
 
     /// The distance along `forward` is `(x + y * depth) / (z + w * depth)`.
@@ -56,8 +59,8 @@ impl Projection {
     }
 
     pub fn sees(&self, bounds: &Bounds) -> bool {
-        let (centre, half_size) = (bounds.centre() - self.eye, bounds.half_size());
-        let reaches = |side: &Vec4| side.dot(centre.extend(1.0)) + side.truncate().abs().dot(half_size) >= 0.0;
+        let relative = Bounds { min: bounds.min - self.eye, max: bounds.max - self.eye };
+        let reaches = |&side: &Vec4| relative.reaches_past(side);
         let range = self.distance_range(bounds);
         range.x <= range.y && self.sides.iter().all(reaches)
     }
@@ -87,6 +90,7 @@ impl Projection {
             let across = vec2(self.right.dot(point), -self.up.dot(point)) / (self.half_extent * spread);
             (low, high) = (low.min(across), high.max(across));
         }
-        [low.min(high), high].map(|across| ((across + 1.0) / 2.0 * self.size.as_vec2()).as_uvec2().min(self.size - 1))
+        [low.min(high), high]
+            .map(|across| ((across + 1.0) / 2.0 * self.size.as_vec2() + self.jitter).as_uvec2().min(self.size - 1))
     }
 }

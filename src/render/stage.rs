@@ -6,12 +6,13 @@ use std::{
 };
 
 use anyhow::Result;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::{
     exposure,
     geometry::{Deformer, GeometryBuffers, Materials, images},
-    lights::{EnvironmentMaps, Lights, Ranking, reflectance_table},
+    lights::{Cookies, EnvironmentMaps, Lights, Probes, Ranking, reflectance_table},
+    surroundings::Blanks,
 };
 use crate::{
     gpu::{Gpu, Texture},
@@ -19,7 +20,8 @@ use crate::{
         Scene,
         bounds::Bounds,
         camera::Camera,
-        light::PlacedLight,
+        light::{Emitter, Importance, LightKind, PlacedLight},
+        panorama::Sun,
         pose::{Cue, Pose},
         scatter::Scatter,
         settings::Settings,
@@ -50,12 +52,19 @@ pub struct Stage {
     pub(super) deformer: Deformer,
     /// No other pose of any stage has it.
     pub(super) pose_number: u64,
+    /// Changes when an object that no animation moves may have changed.
+    pub(super) still_number: u64,
+    pub(super) number: u64,
+    pub(super) clock: f32,
+    pub(super) blank: Blanks,
+    pub(super) cookies: Cookies,
+    pub(super) probes: Probes,
     pub(super) materials: Materials,
     pub(super) lights: Lights,
     pub(super) environment: EnvironmentMaps,
     pub(super) reflectance_table: Texture,
     /// What the lights were last placed from.
-    lights_placed_by: Option<(Scatter, f32, bool)>,
+    lights_placed_by: Option<(Scatter, f32, bool, Option<PlacedLight>)>,
     metered_exposure: f32,
     revision: u64,
     is_edited: bool,
@@ -69,15 +78,22 @@ impl Stage {
         let textures = images::upload(gpu, std::mem::take(&mut scene.images), &mut scene.warnings)?;
         let geometries: Vec<_> =
             scene.geometries.iter().map(|it| GeometryBuffers::upload(gpu, it)).collect::<Result<_>>()?;
+        let (materials, blank) = (Materials::new(gpu, &scene.materials, textures), Blanks::new(gpu));
         let mut stage = Self {
             bounds: pose.bounds(),
             pose,
             pose_number: 0,
-            materials: Materials::new(gpu, &scene.materials, textures),
+            still_number: unique_number(),
+            number: unique_number(),
+            clock: 0.0,
+            cookies: Cookies::new(gpu, &scene.lights, &materials, &blank),
+            probes: Probes::none(gpu, &blank.cubes),
+            materials,
             deformer: Deformer::new(gpu, &scene, &geometries)?,
             geometries,
             lights: Lights::new(gpu)?,
-            environment: EnvironmentMaps::load(gpu, &settings.environment)?,
+            environment: EnvironmentMaps::load(gpu, &settings.environment, &blank)?,
+            blank,
             reflectance_table: reflectance_table(gpu),
             scene,
             lights_placed_by: None,
@@ -89,7 +105,17 @@ impl Stage {
             stage.metered_exposure = exposure::meter(gpu, &mut stage, settings)?;
         }
         stage.update(gpu, settings, Moment::at(settings.time))?;
+        stage.refresh_probes(gpu, settings)?;
         Ok(stage)
+    }
+
+    /// Captures the scene as it stands, without the probes' own light.
+    pub fn refresh_probes(&mut self, gpu: &Gpu, settings: &Settings) -> Result<()> {
+        self.probes = Probes::none(gpu, &self.blank.cubes);
+        if !self.scene.probes.is_empty() {
+            (self.probes, self.revision) = (Probes::capture(gpu, self, settings)?, self.revision + 1);
+        }
+        Ok(())
     }
 
     /// Brings the stage to a moment, and in line with the settings. What has not changed costs nothing.
@@ -99,26 +125,37 @@ impl Stage {
         self.strike_pose(gpu, self.scene.animation(settings)?.zip(moment.animation));
 
         if self.environment.source != settings.environment {
-            self.environment = EnvironmentMaps::load(gpu, &settings.environment)?;
+            self.environment = EnvironmentMaps::load(gpu, &settings.environment, &self.blank)?;
         }
 
-        let scatter = self.scatter(settings);
-        let placed_by = Some((scatter, if scatter.count > 0 { moment.clock } else { 0.0 }, settings.scene_lights));
+        self.clock = moment.clock;
+        let (scatter, sun) = (self.scatter(settings), self.sun(settings));
+        let placed_by = Some((scatter, if scatter.count > 0 { moment.clock } else { 0.0 }, settings.scene_lights, sun));
         if self.lights_placed_by != placed_by {
             let own = self.pose.lights().filter(|_| settings.scene_lights);
-            self.lights.place(gpu, own.chain(scatter.lights(moment.clock)))?;
+            self.lights.place(gpu, own.chain(scatter.lights(moment.clock)).chain(sun))?;
             self.lights_placed_by = placed_by;
         }
         Ok(began.elapsed())
     }
 
+    fn sun(&self, settings: &Settings) -> Option<PlacedLight> {
+        let Sun { towards, lux } = self.environment.sun?;
+        let emitter =
+            Emitter { kind: LightKind::Directional, intensity: lux * settings.environment_intensity, range: None };
+        let direction = Quat::from_rotation_y(settings.environment_rotation.to_radians()) * -towards;
+        Some(PlacedLight { emitter, importance: Importance::Automatic, position: Vec3::ZERO, direction })
+    }
+
     fn strike_pose(&mut self, gpu: &Gpu, cue: Cue) {
-        static POSES: AtomicU64 = AtomicU64::new(1);
         let is_edited = std::mem::take(&mut self.is_edited);
         if self.pose.cue() == cue && self.pose_number > 0 && !is_edited {
             return;
         }
         let (moved_lights, moved_materials) = (self.pose.moving.lights, self.pose.moving.materials.clone());
+        if is_edited || self.pose.cue().map(|cue| cue.0) != cue.map(|cue| cue.0) {
+            self.still_number = unique_number();
+        }
         if is_edited {
             self.pose.start_over(&self.scene);
             self.materials.prepare(gpu, &self.scene.materials);
@@ -129,7 +166,7 @@ impl Stage {
         }
         self.lights_placed_by.take_if(|_| moved_lights || self.pose.moving.lights || is_edited);
         self.deformer.upload(gpu, &self.scene, &self.pose);
-        self.pose_number = POSES.fetch_add(1, Ordering::Relaxed);
+        self.pose_number = unique_number();
     }
 
     /// For changes to its nodes' values, its materials and its lights. They take effect at the next [`Self::update`].
@@ -159,12 +196,39 @@ impl Stage {
 
     /// Its place among the scene's lights, unless it is an extra one.
     pub fn own_light(&self, light: u32) -> Option<usize> {
-        let has_own = self.lights_placed_by.is_none_or(|(.., has_own)| has_own);
+        let has_own = self.lights_placed_by.is_none_or(|(_, _, has_own, _)| has_own);
         Some(light as usize).filter(|&light| has_own && light < self.scene.lights.len())
     }
 
+    /// Each light that casts shadows, and whether it moves. The extra lights cast none.
+    pub(super) fn casting_lights(&self) -> impl Iterator<Item = (u32, bool)> {
+        let own = (0..).map_while(|light| Some((light, &self.scene.lights[self.own_light(light)?])));
+        let own = own.filter(|(_, it)| it.casts_shadows).map(|(light, it)| (light, self.pose.moving.moves(it.node)));
+        own.chain(self.environment.sun.map(|_| (self.light_count() - 1, false)))
+    }
+
+    /// Calls `visit` with each object that no animation moves and whose bounds pass the test.
+    pub(super) fn visit_still_objects(&self, test: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(usize)) {
+        let passing =
+            self.pose.object_bounds().iter().enumerate().filter(|(_, bounds)| !bounds.is_empty() && test(bounds));
+        passing
+            .filter(|(object, _)| self.pose.moving.objects.binary_search(object).is_err())
+            .for_each(|(object, _)| visit(object));
+    }
+
+    pub(super) fn has_ambient_light(&self) -> bool {
+        self.environment.gives_light() || !self.scene.probes.is_empty()
+    }
+
+    pub fn exposure(&self, settings: &Settings) -> f32 {
+        settings.exposure.unwrap_or(self.metered_exposure)
+    }
+
     pub fn light_name(&self, light: u32) -> String {
-        let has_own = self.lights_placed_by.is_none_or(|(.., has_own)| has_own);
+        if self.environment.sun.is_some() && light + 1 == self.light_count() {
+            return "the environment's sun".to_owned();
+        }
+        let has_own = self.lights_placed_by.is_none_or(|(_, _, has_own, _)| has_own);
         self.scene.light_name(light as usize + if has_own { 0 } else { self.scene.lights.len() })
     }
 
@@ -198,4 +262,9 @@ impl Stage {
         let geometry: u64 = self.geometries.iter().map(|it| it.buffer.size()).sum();
         geometry + self.deformer.bytes() + self.materials.bytes() + self.lights.bytes() + self.environment.bytes()
     }
+}
+
+fn unique_number() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }

@@ -8,7 +8,7 @@ use super::{
     view::Frame,
 };
 use crate::{
-    gpu::{Program, Recorder},
+    gpu::{Program, Recorder, Texture},
     scene::settings::ViewMode,
 };
 
@@ -58,7 +58,7 @@ pub(super) fn if_wanted(view: ViewMode, pass: &str, mut program: Program) -> Pro
     program
 }
 
-pub(super) fn show(recorder: &mut Recorder, frame: &Frame) {
+pub(super) fn show(recorder: &mut Recorder, frame: &Frame, tally: &Texture) {
     let legend = legend(frame.settings.view);
     let stops: [Vec4; STOPS] = std::array::from_fn(|index| {
         let Stop { color, value, .. } = &legend[index.min(legend.len() - 1)];
@@ -69,9 +69,7 @@ pub(super) fn show(recorder: &mut Recorder, frame: &Frame) {
         ViewMode::Overdraw => 1,
         _ => 3,
     };
-    let inputs = frame
-        .gpu
-        .bind("tally_view", &[("tally", frame.textures.total_radiance()), ("legend", &frame.gpu.uniform(&stops))]);
+    let inputs = frame.gpu.bind("tally_view", &[("tally", tally), ("legend", &frame.gpu.uniform(&stops))]);
     let program = Program::full_screen("tally_view", "show_tally", vec![("CHANNEL", channel)]);
-    recorder.fill("view", &frame.textures.picture, program, &[&frame.group, &inputs]);
+    recorder.fill("view", frame.target.picture(), program, &[&frame.group, &inputs]);
 }

@@ -1,13 +1,19 @@
 //! The textures and buffers that one view draws into, kept from frame to frame.
 
+use std::cell::RefCell;
+
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec4};
 use half::f16;
 use wgpu::TextureFormat;
 
-use super::lights::{LightGrids, ObjectLights};
+use super::{
+    lights::{LightGrids, ObjectLights},
+    passes::taa::Past,
+    shadows::{Census, Shadows},
+};
 use crate::{
-    gpu::{Gpu, GrowingBuffer, Texture},
+    gpu::{Gpu, GrowingBuffer, Pool, Texture},
     scene::settings::ViewMode,
 };
 
@@ -16,41 +22,32 @@ pub const THUMBNAIL_VIEWS: [ViewMode; 4] = [ViewMode::Albedo, ViewMode::Specular
 
 /// sRGB-encoded by the shader, which has to dither after encoding.
 pub(super) const PICTURE_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+pub(super) const RADIANCE_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
 pub struct ViewTarget {
-    pub(super) textures: Textures,
-    pub(super) gbuffer: Option<GBuffer>,
-    pub(super) instances: GrowingBuffer,
-    pub(super) grids: LightGrids,
-    pub(super) object_lights: ObjectLights,
-    pub(super) deformed_for: Option<u64>,
+    picture: Texture,
+    thumbnails: Option<[Texture; 4]>,
+    /// Every other texture. A frame asks for what it needs, and the rest is dropped.
+    pub(super) pool: Pool,
+    pub(super) kept: RefCell<Kept>,
 }
 
-#[derive(Clone)]
-pub struct Textures {
-    pub depth: Texture,
-    /// RT3. Every path adds its light here.
-    pub radiance: Texture,
-    /// Two running sums that take turns, when lights are in several batches. The last batch writes the first.
-    pub sums: Option<[Texture; 2]>,
-    pub backdrop: Option<Texture>,
-    pub picture: Texture,
-    pub thumbnails: Option<[Texture; 4]>,
+pub(super) struct Kept {
+    pub instances: GrowingBuffer,
+    pub grids: LightGrids,
+    pub object_lights: ObjectLights,
+    pub shadows: Shadows,
+    pub past: Option<Past>,
+    pub deformed_for: Option<u64>,
+    /// The last frame's light, as it went into the tone map.
+    pub radiance: Option<Texture>,
 }
 
 /// RT0 to RT2. RT3 is the radiance target, which every path has.
-#[derive(Clone)]
 pub struct GBuffer {
     pub diffuse_occlusion: Texture,
     pub specular_gloss: Texture,
     pub normal_flags: Texture,
-}
-
-impl Textures {
-    /// All of the frame's light.
-    pub fn total_radiance(&self) -> &Texture {
-        self.sums.as_ref().map_or(&self.radiance, |sums| &sums[0])
-    }
 }
 
 /// A size of the same shape.
@@ -58,107 +55,94 @@ pub fn with_longer_side(size: UVec2, side: u32) -> UVec2 {
     (size.as_u64vec2() * u64::from(side) / u64::from(size.max_element())).as_uvec2().max(UVec2::ONE)
 }
 
+pub(super) fn ensure_fits(gpu: &Gpu, size: UVec2) -> Result<()> {
+    let limit = gpu.device.limits().max_texture_dimension_2d;
+    ensure!(
+        size.max_element() <= limit,
+        "a {}x{} picture is past the adapter's limit of {limit} a side",
+        size.x,
+        size.y
+    );
+    Ok(())
+}
+
 impl ViewTarget {
     pub fn new(gpu: &Gpu, size: UVec2) -> Result<Self> {
-        let limit = gpu.device.limits().max_texture_dimension_2d;
-        ensure!(
-            size.max_element() <= limit,
-            "a {}x{} picture is past the adapter's limit of {limit} a side",
-            size.x,
-            size.y
-        );
+        ensure_fits(gpu, size)?;
+        let instances = GrowingBuffer::new("the visible objects", wgpu::BufferUsages::VERTEX);
+        let (grids, object_lights, shadows, past, deformed_for, radiance) = Default::default();
+        let kept = RefCell::new(Kept { instances, grids, object_lights, shadows, past, deformed_for, radiance });
         Ok(Self {
-            textures: Textures {
-                depth: Texture::target(gpu, "depth", size, TextureFormat::Depth32Float),
-                radiance: Texture::target(gpu, "RT3", size, TextureFormat::Rgba16Float),
-                sums: None,
-                backdrop: None,
-                picture: Texture::target(gpu, "picture", size, PICTURE_FORMAT),
-                thumbnails: None,
-            },
-            gbuffer: None,
-            instances: GrowingBuffer::new("the visible objects", wgpu::BufferUsages::VERTEX),
-            grids: LightGrids::default(),
-            object_lights: ObjectLights::default(),
-            deformed_for: None,
+            picture: Texture::target(gpu, "picture", size, PICTURE_FORMAT),
+            thumbnails: None,
+            pool: Pool::default(),
+            kept,
         })
     }
 
     /// Each frame that writes a G-buffer then also draws [`THUMBNAIL_VIEWS`], with this longer side.
     pub fn with_thumbnails(mut self, gpu: &Gpu, side: u32) -> Self {
         let size = with_longer_side(self.size(), side);
-        self.textures.thumbnails = Some([(); 4].map(|()| Texture::target(gpu, "thumbnail", size, PICTURE_FORMAT)));
+        self.thumbnails = Some([(); 4].map(|()| Texture::target(gpu, "thumbnail", size, PICTURE_FORMAT)));
         self
     }
 
-    pub(super) fn keep_only_needed(&mut self, gpu: &Gpu, gbuffer: bool, backdrop: bool, light_batches: usize) {
-        let size = self.size();
-        let target = |label, format| Texture::target(gpu, label, size, format);
-        self.gbuffer = gbuffer.then(|| {
-            self.gbuffer.take().unwrap_or_else(|| GBuffer {
-                diffuse_occlusion: target("RT0", TextureFormat::Rgba8UnormSrgb),
-                specular_gloss: target("RT1", TextureFormat::Rgba8UnormSrgb),
-                normal_flags: target("RT2", TextureFormat::Rgb10a2Unorm),
-            })
-        });
-        let blurred = || {
-            Texture::mipmapped_target(gpu, "backdrop", size, size.max_element().ilog2() + 1, TextureFormat::Rgba16Float)
-        };
-        self.textures.backdrop = backdrop.then(|| self.textures.backdrop.take().unwrap_or_else(blurred));
-        self.textures.sums = (light_batches > 1).then(|| {
-            self.textures
-                .sums
-                .take()
-                .unwrap_or_else(|| [(); 2].map(|()| target("light sum", TextureFormat::Rgba32Float)))
-        });
-    }
-
     pub fn size(&self) -> UVec2 {
-        self.textures.picture.size()
+        self.picture.size()
     }
 
     /// sRGB with straight alpha.
     pub fn picture(&self) -> &Texture {
-        &self.textures.picture
+        &self.picture
     }
 
     pub fn thumbnails(&self) -> Option<&[Texture; 4]> {
-        self.textures.thumbnails.as_ref()
+        self.thumbnails.as_ref()
     }
 
-    /// Present if the last frame wrote one.
-    pub fn gbuffer(&self) -> Option<&GBuffer> {
-        self.gbuffer.as_ref()
+    /// Present if the last frame wrote one with one sample a pixel.
+    pub fn gbuffer(&self) -> Option<GBuffer> {
+        let [diffuse_occlusion, specular_gloss, normal_flags] =
+            ["RT0", "RT1", "RT2"].map(|name| self.pool.find(name).filter(|it| it.samples() == 1));
+        Some(GBuffer {
+            diffuse_occlusion: diffuse_occlusion?,
+            specular_gloss: specular_gloss?,
+            normal_flags: normal_flags?,
+        })
+    }
+
+    pub fn shadow_census(&self) -> Census {
+        self.kept.borrow().shadows.census
     }
 
     pub fn read_picture(&self, gpu: &Gpu) -> Result<Vec<[u8; 4]>> {
-        self.textures.picture.read(gpu)
+        self.picture.read(gpu)
     }
 
-    /// Reversed: 0 where no opaque object is.
+    /// Reversed: 0 where no opaque object is. A frame must have been drawn.
     pub fn read_depth(&self, gpu: &Gpu) -> Result<Vec<f32>> {
-        self.textures.depth.read(gpu)
+        let depth = self.pool.find("depth").expect("a frame was drawn");
+        let (all, step): (Vec<f32>, _) = (depth.read(gpu)?, (depth.size().x / self.size().x) as usize);
+        Ok(all
+            .chunks(depth.size().x as usize)
+            .step_by(step)
+            .flat_map(|row| row.iter().step_by(step))
+            .copied()
+            .collect())
     }
 
     /// Exposed linear radiance, premultiplied by the coverage in `w`. After a G-buffer view, RT3 unlit.
     pub fn read_radiance(&self, gpu: &Gpu) -> Result<Vec<Vec4>> {
-        match &self.textures.sums {
-            Some([sum, _]) => sum.read(gpu),
-            None => {
-                let halves: Vec<[f16; 4]> = self.textures.radiance.read(gpu)?;
-                Ok(halves.into_iter().map(|texel| Vec4::from(texel.map(f32::from))).collect())
-            }
+        let radiance = self.kept.borrow().radiance.clone().expect("a frame was drawn");
+        if radiance.format() != RADIANCE_FORMAT {
+            return radiance.read(gpu);
         }
+        Ok(radiance.read::<[f16; 4]>(gpu)?.into_iter().map(|texel| Vec4::from(texel.map(f32::from))).collect())
     }
 
     pub fn bytes(&self) -> u64 {
-        let Textures { depth, radiance, sums, backdrop, picture, thumbnails } = &self.textures;
-        let gbuffer = self.gbuffer.iter().flat_map(|it| [&it.diffuse_occlusion, &it.specular_gloss, &it.normal_flags]);
-        let textures =
-            [depth, radiance, picture].into_iter().chain(sums.iter().flatten()).chain(thumbnails.iter().flatten());
-        textures.chain(gbuffer).chain(backdrop).map(Texture::bytes).sum::<u64>()
-            + self.instances.bytes()
-            + self.grids.bytes()
-            + self.object_lights.bytes()
+        let Kept { instances, grids, object_lights, shadows, .. } = &*self.kept.borrow();
+        let pictures: u64 = self.thumbnails.iter().flatten().chain([&self.picture]).map(Texture::bytes).sum();
+        pictures + self.pool.bytes() + instances.bytes() + grids.bytes() + object_lights.bytes() + shadows.bytes()
     }
 }

@@ -1,18 +1,24 @@
 //! A view, and what its passes share once a frame has begun.
 
 use anyhow::Result;
-use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{UVec2, Vec2};
+use wgpu::TextureFormat;
 
 use super::{
-    GBuffer, Stage, ViewTarget, geometry::DrawList, lights::batch_ranges, projection::Projection, step_down,
-    target::Textures,
+    GBuffer, Stage, ViewTarget, converge,
+    geometry::DrawList,
+    lights::batch_ranges,
+    projection::Projection,
+    shadows::Cascades,
+    step_down,
+    target::{RADIANCE_FORMAT, ensure_fits},
+    uniform::ViewUniform,
 };
 use crate::{
-    gpu::{Gpu, Recorder},
+    gpu::{Gpu, Recorder, Switches, Texture},
     scene::{
         camera::Camera,
-        settings::{RenderPath, Settings},
+        settings::{AntiAliasing, RenderPath, Settings, ViewMode},
     },
 };
 
@@ -26,12 +32,19 @@ pub struct View<'a> {
 pub struct Frame<'a> {
     pub gpu: &'a Gpu,
     pub stage: &'a Stage,
-    /// As the adapter can run them.
+    pub target: &'a ViewTarget,
+    /// As they apply: without what the adapter, the path or the view cannot have.
     pub settings: Settings,
+    /// 0 for a frame on its own, or its number among those that a still view averages.
+    pub sample: u32,
     pub projection: Projection,
+    pub cascades: Cascades,
     pub draws: DrawList,
     pub instances: wgpu::Buffer,
-    pub textures: Textures,
+    /// RT3, where every path adds its light, and its depth. Objects are drawn into these.
+    pub canvas: Layer,
+    /// The same with one sample a pixel, for passes to read.
+    pub resolved: Layer,
     /// Present when this frame writes one.
     pub gbuffer: Option<GBuffer>,
     pub light_batches: Vec<std::ops::Range<u32>>,
@@ -42,6 +55,24 @@ pub struct Frame<'a> {
     is_deformed: bool,
 }
 
+#[derive(Clone)]
+pub struct Layer {
+    pub radiance: Texture,
+    pub depth: Texture,
+}
+
+fn as_they_apply(gpu: &Gpu, stage: &Stage, wanted: &Settings) -> Settings {
+    let (mut it, _) = step_down(gpu, wanted);
+    let is_per_pixel = it.path != RenderPath::VertexLit && !it.view.shows_gbuffer();
+    it.shadows &= is_per_pixel;
+    it.shadow_mask = it.shadows && (it.shadow_mask || it.view == ViewMode::ShadowMask);
+    it.ao &= is_per_pixel && (stage.has_ambient_light() || it.view == ViewMode::Ao);
+    if it.view != ViewMode::Final {
+        (it.aa, it.fog) = (AntiAliasing::None, 0.0);
+    }
+    it
+}
+
 impl<'a> Frame<'a> {
     /// Culls and sorts the objects, and readies the target.
     pub fn begin(
@@ -49,48 +80,57 @@ impl<'a> Frame<'a> {
         stage: &'a Stage,
         camera: Camera,
         settings: &Settings,
-        target: &mut ViewTarget,
+        target: &'a ViewTarget,
+        sample: u32,
     ) -> Result<Self> {
-        let (settings, _) = step_down(gpu, settings);
-        let culls = settings.path != RenderPath::Reference;
-        let projection = Projection::new(camera, target.size());
-        let mut draws = DrawList::new(stage, &projection, &settings);
+        let (settings, kept) = (as_they_apply(gpu, stage, settings), &mut *target.kept.borrow_mut());
+        let size = target.size() * if settings.aa == AntiAliasing::Ssaa { 2 } else { 1 };
+        ensure_fits(gpu, size)?;
+        let jitter = match settings.aa {
+            AntiAliasing::Auto | AntiAliasing::Taa if sample > 0 => converge::jitter(sample, settings.samples),
+            AntiAliasing::Taa => kept.past.as_ref().map_or(Vec2::ZERO, |past| past.next_jitter()),
+            _ => Vec2::ZERO,
+        };
+        let projection = Projection::new(camera, size, jitter);
+        let mut draws = DrawList::of_view(stage, &projection, &settings);
+        let cascades = Cascades::fitted(stage, &projection, &draws);
         let ranks_lights = settings.path == RenderPath::Forward && !settings.view.shows_gbuffer();
-        let assign = || target.object_lights.assign(gpu, stage, &projection, settings.pixel_lights, &mut draws);
+        let assign = || kept.object_lights.assign(gpu, stage, &projection, settings.pixel_lights, &mut draws);
         let object_lights = ranks_lights.then(assign).transpose()?;
-        let instances = target.instances.write(gpu, &draws.instances(stage, camera.eye))?;
-        let light_batches = if ranks_lights { Vec::new() } else { batch_ranges(&stage.lights, culls) };
-        let needs_gbuffer = settings.path == RenderPath::Deferred || settings.view.shows_gbuffer();
-        target.keep_only_needed(gpu, needs_gbuffer, draws.refracts, light_batches.len());
-        let is_deformed = target.deformed_for.replace(stage.pose_number) == Some(stage.pose_number);
 
-        let environment = &stage.environment;
-        let group = gpu.bind(
-            "lib/frame",
-            &[
-                ("view", &gpu.uniform(&ViewUniform::new(stage, &projection, &settings))),
-                ("lights", &stage.lights.records),
-                ("light_tree", &stage.lights.tree_nodes),
-                ("reflectance_table", &stage.reflectance_table),
-                ("environment", &environment.reflections),
-                ("backdrop", target.textures.backdrop.as_ref().unwrap_or(&stage.reflectance_table)),
-                ("frame_sampler", &gpu.sampler),
-            ],
-        );
-        let (textures, gbuffer) = (target.textures.clone(), target.gbuffer.clone());
+        let samples = if settings.aa == AntiAliasing::Msaa { 4 } else { 1 };
+        let texture = |name, format, samples| target.pool.get(gpu, name, size, format, samples);
+        let layer = |[radiance, depth]: [&'static str; 2], samples| Layer {
+            radiance: texture(radiance, RADIANCE_FORMAT, samples),
+            depth: texture(depth, TextureFormat::Depth32Float, samples),
+        };
+        let resolved = layer(["RT3", "depth"], 1);
+        kept.radiance = Some(resolved.radiance.clone());
         Ok(Self {
+            instances: kept.instances.write(gpu, &draws.instances(stage, camera.eye))?,
+            canvas: if samples > 1 { layer(["RT3's samples", "depth's samples"], samples) } else { resolved.clone() },
+            resolved,
+            gbuffer: (settings.path == RenderPath::Deferred || settings.view.shows_gbuffer()).then(|| GBuffer {
+                diffuse_occlusion: texture("RT0", TextureFormat::Rgba8UnormSrgb, samples),
+                specular_gloss: texture("RT1", TextureFormat::Rgba8UnormSrgb, samples),
+                normal_flags: texture("RT2", TextureFormat::Rgb10a2Unorm, samples),
+            }),
+            light_batches: if ranks_lights {
+                Vec::new()
+            } else {
+                batch_ranges(&stage.lights, settings.path != RenderPath::Reference)
+            },
+            group: ViewUniform::new(stage, &projection, &settings, &cascades, sample).bind(gpu, stage),
+            is_deformed: kept.deformed_for.replace(stage.pose_number) == Some(stage.pose_number),
             gpu,
             stage,
+            target,
             settings,
+            sample,
             projection,
+            cascades,
             draws,
-            instances,
-            textures,
-            gbuffer,
-            light_batches,
             object_lights,
-            group,
-            is_deformed,
         })
     }
 
@@ -101,80 +141,32 @@ impl<'a> Frame<'a> {
         }
     }
 
+    /// One from the target's pool.
+    pub fn texture(&self, name: &'static str, size: UVec2, format: TextureFormat) -> Texture {
+        self.target.pool.get(self.gpu, name, size, format, 1)
+    }
+
+    pub fn is_multisampled(&self) -> bool {
+        self.settings.aa == AntiAliasing::Msaa
+    }
+
+    /// Whether its ambient light is shadowed by maps, in place of what the screen shows.
+    pub fn samples_sky(&self) -> bool {
+        self.sample > 0 && converge::shadows_sky(self.stage, self.projection.eye, &self.settings)
+    }
+
+    pub fn has_screen_terms(&self) -> bool {
+        (self.settings.ao && !self.samples_sky()) || self.settings.shadow_mask || self.settings.view.shows_shade()
+    }
+
     pub fn has_depth_before_lighting(&self) -> bool {
-        self.gbuffer.is_some() || self.settings.has_prepass()
+        self.gbuffer.is_some() || self.settings.has_prepass() || self.has_screen_terms()
     }
-}
 
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct ViewUniform {
-    clip_from_relative: Mat4,
-    world_eye: Vec3,
-    exposure: f32,
-    right: Vec3,
-    orthographic: f32,
-    up: Vec3,
-    environment_scale: f32,
-    forward: Vec3,
-    environment_levels: f32,
-    distance_from_depth: Vec4,
-    background: Vec4,
-    size: Vec2,
-    distance_range: Vec2,
-    light_count: u32,
-    light_tree_height: u32,
-    typical_light_range: f32,
-    unlit_scale: f32,
-}
-
-impl ViewUniform {
-    fn new(stage: &Stage, projection: &Projection, settings: &Settings) -> Self {
-        Self {
-            clip_from_relative: projection.clip_from_relative(),
-            world_eye: projection.eye,
-            exposure: settings.exposure.unwrap_or(stage.metered_exposure()),
-            right: projection.right * projection.half_extent.x,
-            orthographic: f32::from(projection.orthographic),
-            up: projection.up * projection.half_extent.y,
-            environment_scale: stage.environment.scale * settings.environment_intensity,
-            forward: projection.forward,
-            environment_levels: stage.environment.reflections.level_count() as f32,
-            distance_from_depth: projection.distance_from_depth(),
-            background: settings.background.color(),
-            size: projection.size.as_vec2(),
-            distance_range: projection.distance_range(&stage.bounds),
-            light_count: stage.lights.count(),
-            light_tree_height: stage.lights.tree.height(),
-            typical_light_range: stage.lights.tree.typical_radius(),
-            unlit_scale: settings.exposure.map_or(1.0, |exposure| exposure / stage.metered_exposure()),
-        }
+    /// Those that the settings decide, for every pass.
+    pub fn switches(&self) -> Switches {
+        let is_supersampled =
+            self.settings.aa == AntiAliasing::Taa || (self.settings.aa == AntiAliasing::Auto && self.sample > 0);
+        vec![("FOG", (self.settings.fog > 0.0).into()), ("SUPERSAMPLED", is_supersampled.into())]
     }
-}
-
-#[test]
-fn the_uniform_matches_the_shader() {
-    crate::gpu::assert_layout!(
-        "lib/frame",
-        "View",
-        ViewUniform {
-            clip_from_relative,
-            world_eye,
-            exposure,
-            right,
-            orthographic,
-            up,
-            environment_scale,
-            forward,
-            environment_levels,
-            distance_from_depth,
-            background,
-            size,
-            distance_range,
-            light_count,
-            light_tree_height,
-            typical_light_range,
-            unlit_scale
-        }
-    );
 }

@@ -1,4 +1,4 @@
-use glam::{Affine3A, BVec3, Vec3};
+use glam::{Affine3A, BVec3, Vec3, Vec4};
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +39,11 @@ impl Bounds {
     /// Zero for a point inside.
     pub fn distance_squared(&self, point: Vec3) -> f32 {
         point.max(self.min).min(self.max).distance_squared(point)
+    }
+
+    /// Whether any of it is on the positive side of a plane.
+    pub fn reaches_past(&self, plane: Vec4) -> bool {
+        plane.dot(self.centre().extend(1.0)) + plane.truncate().abs().dot(self.half_size()) >= 0.0
     }
 
     pub fn centre(&self) -> Vec3 {

@@ -1,7 +1,13 @@
 use anyhow::{Result, ensure};
 use glam::{Quat, Vec2, Vec3, vec2};
 
-use super::{Scene, bounds::Bounds, node::facing, pose::Pose, settings::Settings};
+use super::{
+    Scene,
+    bounds::Bounds,
+    node::{facing, orientation},
+    pose::Pose,
+    settings::Settings,
+};
 
 pub const DEFAULT_FOV_DEGREES: f32 = 45.0;
 /// From the front (+Z), a little to the right and above.
@@ -51,10 +57,7 @@ pub struct NodeCamera {
 impl NodeCamera {
     fn placed(&self, pose: &Pose, lens: Lens) -> Camera {
         let transform = pose.world_from_node(self.node);
-        let forward = Vec3::from(-transform.z_axis).normalize_or(Vec3::NEG_Z);
-        let right = forward.cross(transform.y_axis.into()).normalize_or(forward.any_orthonormal_vector());
-        let rotation = Quat::from_mat3(&glam::Mat3::from_cols(right, right.cross(forward), -forward));
-        Camera { eye: transform.translation.into(), rotation, lens }
+        Camera { eye: transform.translation.into(), rotation: orientation(&transform), lens }
     }
 }
 

@@ -19,3 +19,8 @@ pub fn from_hue(hue: f32, saturation: f32) -> Vec3 {
     let ramps = ((hue + Vec3::new(1.0, 2.0 / 3.0, 1.0 / 3.0)).fract_gl() * 6.0 - 3.0).abs() - 1.0;
     Vec3::ONE.lerp(ramps.clamp(Vec3::ZERO, Vec3::ONE), saturation)
 }
+
+/// Linear light from eight-bit sRGB.
+pub fn from_codes(codes: [u8; 3]) -> Vec3 {
+    Vec3::from(codes.map(|code| linear_from_srgb(f32::from(code) / 255.0)))
+}

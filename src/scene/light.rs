@@ -1,4 +1,4 @@
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 use super::settings::choice;
 
@@ -10,6 +10,13 @@ pub struct Light {
     /// Tints the emitter.
     pub color: Vec3,
     pub importance: Importance,
+    pub casts_shadows: bool,
+    /// An image that it shines through.
+    pub cookie: Option<usize>,
+    /// The metres that one tile of a directional light's cookie covers.
+    pub cookie_size: f32,
+    /// An image that gives its strength from the light to its range, in place of the inverse square.
+    pub falloff: Option<usize>,
 }
 
 choice!(Importance {
@@ -39,6 +46,10 @@ pub enum LightKind {
         inner: f32,
         outer: f32,
     },
+    /// A rectangle, whose intensity is that along its axis.
+    Area {
+        half_size: Vec2,
+    },
 }
 
 /// A light in the world at one moment.
@@ -52,7 +63,16 @@ pub struct PlacedLight {
 
 impl Light {
     pub fn new(node: usize, emitter: Emitter) -> Self {
-        Self { node, emitter, color: Vec3::ONE, importance: Importance::Automatic }
+        Self {
+            node,
+            emitter,
+            color: Vec3::ONE,
+            importance: Importance::Automatic,
+            casts_shadows: true,
+            cookie: None,
+            cookie_size: 1.0,
+            falloff: None,
+        }
     }
 
     pub fn placed(&self, world_from_node: &Affine3A, is_on: bool) -> PlacedLight {

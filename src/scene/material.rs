@@ -105,6 +105,7 @@ factors! {
     Transmission transmission: f32 = 0.0, 0.0..=1.0;
     Thickness thickness: f32 = 0.0, 0.0..=HUGE;
     Dispersion dispersion: f32 = 0.0, 0.0..=1e3;
+    LightMapStrength light_map_strength: f32 = 1.0, 0.0..=HUGE;
 }
 
 choice!(Model {
@@ -130,6 +131,8 @@ choice!(Slot {
     SpecularColor = "specular-color",
     SheenColor = "sheen-color",
     DiffuseTransmissionColor = "diffuse-transmission-color",
+    /// Baked irradiance over π.
+    Light = "light",
     Specular = "specular",
     Clearcoat = "clearcoat",
     ClearcoatRoughness = "clearcoat-roughness",
@@ -146,7 +149,8 @@ choice!(Slot {
 impl Slot {
     pub fn encoding(self) -> Encoding {
         use Slot::*;
-        let is_color = matches!(self, BaseColor | Emission | SpecularColor | SheenColor | DiffuseTransmissionColor);
+        let is_color =
+            matches!(self, BaseColor | Emission | SpecularColor | SheenColor | DiffuseTransmissionColor | Light);
         if is_color { Encoding::Srgb } else { Encoding::Linear }
     }
 }
@@ -201,6 +205,10 @@ impl Material {
                         && (varies(Factor::SpecularColor, Slot::SpecularColor) || self.strays(Factor::Ior, 1.5))
                 }
             }
+    }
+
+    pub fn lets_light_through(&self) -> bool {
+        self.alpha != Alpha::Opaque || self.has(Layer::Transmission)
     }
 
     pub fn layers(&self) -> impl Iterator<Item = Layer> {

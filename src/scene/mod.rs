@@ -41,6 +41,7 @@ pub struct Scene {
     pub lights: Vec<Light>,
     pub cameras: Vec<NodeCamera>,
     pub animations: Vec<Animation>,
+    pub probes: Vec<Probe>,
     pub rigs: Vec<Rig>,
     /// None is empty.
     pub skins: Vec<Vec<Joint>>,
@@ -62,11 +63,27 @@ pub struct Object {
     pub material: usize,
     /// Present if the geometry deforms.
     pub rig: Option<usize>,
+    pub casts: Casting,
+    pub receives_shadows: bool,
+}
+
+settings::choice!(Casting {
+    On = "on",
+    Off = "off",
+    /// Back faces cast too, whatever the material.
+    TwoSided = "two-sided",
+});
+
+/// A place from which the scene is captured, to be reflected by what is inside a box.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Probe {
+    pub position: glam::Vec3,
+    pub bounds: bounds::Bounds,
 }
 
 impl Object {
     pub fn new(node: usize, geometry: usize, material: usize) -> Self {
-        Self { node, geometry, material, rig: None }
+        Self { node, geometry, material, rig: None, casts: Casting::On, receives_shadows: true }
     }
 }
 

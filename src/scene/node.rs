@@ -67,3 +67,10 @@ pub fn yaw_and_pitch(direction: Vec3) -> (f32, f32) {
     let yaw = if level == 0.0 { 0.0 } else { (-direction.x).atan2(-direction.z) };
     (yaw, direction.y.atan2(level))
 }
+
+/// The rotation that keeps a transform's -Z, and its +Y as far as it can, whatever its scale or shear.
+pub fn orientation(transform: &glam::Affine3A) -> Quat {
+    let forward = Vec3::from(-transform.z_axis).normalize_or(Vec3::NEG_Z);
+    let right = forward.cross(transform.y_axis.into()).normalize_or(forward.any_orthonormal_vector());
+    Quat::from_mat3(&glam::Mat3::from_cols(right, right.cross(forward), -forward))
+}

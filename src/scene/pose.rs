@@ -31,6 +31,8 @@ pub struct Moving {
     pub objects: Vec<usize>,
     pub materials: Vec<usize>,
     pub lights: bool,
+    /// For each node. Empty if nothing moves.
+    nodes_move: Vec<bool>,
 }
 
 /// Its objects stand at its first joint, so that their deformed vertices stay small numbers.
@@ -163,6 +165,9 @@ impl Pose {
 }
 
 impl Moving {
+    pub fn moves(&self, node: usize) -> bool {
+        self.nodes_move.get(node) == Some(&true)
+    }
     fn under(scene: &Scene, animation: usize) -> Self {
         let (mut moving, mut moves, mut deforms) =
             (Self::default(), vec![false; scene.nodes.len()], vec![false; scene.rigs.len()]);
@@ -188,6 +193,7 @@ impl Moving {
         moving.objects = objects.map(|(index, _)| index).collect();
         moving.nodes = (0..moves.len()).filter(|&node| moves[node]).collect();
         moving.lights |= scene.lights.iter().any(|light| moves[light.node]);
+        moving.nodes_move = moves;
         moving
     }
 }

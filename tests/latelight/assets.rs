@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use latelight::{
     analysis::difference::psnr,
     import,
-    scene::settings::{Environment, RenderPath, Settings},
+    scene::settings::{Environment, RenderPath, Settings, ViewMode},
 };
 
 use crate::{
@@ -65,9 +65,14 @@ fn compressed_models_match_their_plain_twins() {
         |path: &PathBuf| ["Draco", "Quantized", "Basisu"].iter().any(|kind| path.to_string_lossy().contains(kind));
     let compressed: Vec<_> = scenes_under(&assets().join("khronos")).into_iter().filter(is_compressed).collect();
     assert!(compressed.len() >= 8);
-    for path in compressed {
+    // The lamp's two files are revisions with different anisotropy, so the fields are compared and not the light.
+    for (path, view) in compressed
+        .iter()
+        .flat_map(|path| [ViewMode::Albedo, ViewMode::Specular, ViewMode::Normal].map(|view| (path, view)))
+    {
         let twin = scenes_under(path.ancestors().nth(2).unwrap()).into_iter().find(|it| !is_compressed(it)).unwrap();
-        let [packed, plain] = [&path, &twin].map(|path| picture(&import::open(path).unwrap().0, &lit()));
+        let [packed, plain] =
+            [path, &twin].map(|path| picture(&import::open(path).unwrap().0, &Settings { view, ..lit() }));
         // Quantising moves a few pixels across edges.
         let differing = packed.iter().zip(&plain).filter(|(a, b)| (0..4).any(|it| a[it].abs_diff(b[it]) > 16)).count();
         assert!(differing * 100 < plain.len(), "{path:?}: {differing} pixels differ");

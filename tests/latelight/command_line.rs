@@ -57,9 +57,9 @@ fn bench_reports_json_and_its_last_frame_is_the_frame_at_that_time() {
     let [min, median, p95] = ["min", "median", "p95"].map(|key| report["frame_ms"][key].as_f64().unwrap());
     assert!(0.0 < min && min <= median && median <= p95);
     assert!(report["adapter"].is_string() && report["first_frame_ms"].is_f64());
-    assert_eq!(report["passes"][0]["name"], "gbuffer");
+    assert!(report["passes"].as_array().unwrap().iter().any(|pass| pass["name"] == "gbuffer"));
 
-    run(folder.path(), &format!("render {flags} --time 0.1 -o same.png")).succeeded();
+    run(folder.path(), &format!("render {flags} --time 0.1 --samples 1 -o same.png")).succeeded();
     let [last, same] = ["last.png", "same.png"].map(|name| image::open(folder.path().join(name)).unwrap().into_rgba8());
     assert!(latelight::analysis::difference::psnr(last.as_chunks().0, same.as_chunks().0) > 65.0);
 }

@@ -18,7 +18,7 @@ fn a_path_ties_with_itself_and_gives_the_same_picture() {
     assert_eq!([&report["paths"][1]["psnr_db"], &report["paths"][1]["flip"]], [&json!(null), &json!(0.0)]);
     assert!(report["verdict"].to_string().contains("It is a tie"));
 
-    run(folder.path(), "render demo -o out/alone.png --size 64x36 --path forward-plus").succeeded();
+    run(folder.path(), "render demo -o out/alone.png --size 64x36 --path forward-plus --samples 1").succeeded();
     let pictures = ["forward-plus", "forward-plus-2", "alone"]
         .map(|name| image::open(folder.path().join(format!("out/{name}.png"))).unwrap().into_rgb8());
     assert!(pictures[0] == pictures[1] && pictures[0] == pictures[2]);

@@ -5,14 +5,17 @@ mod assets;
 mod broken;
 mod command_line;
 mod compare;
+mod effects;
 mod forward;
 mod gbuffer;
 mod import;
 mod inspection;
+mod lights;
 mod materials;
 mod paths;
 mod radiance;
 mod recording;
+mod shadows;
 mod support;
 mod tools;
 #[cfg(target_os = "linux")]

@@ -48,7 +48,7 @@ fn peak(roughness: f32) -> f32 {
 
 #[test]
 fn what_the_gbuffer_can_hold_goes_through_it_with_the_right_reflectance() {
-    let black = || Material::plain(Vec3::ZERO, 0.0, 0.3);
+    let black = || Material::plain(Vec3::ZERO, 0.0, 0.2);
     let cases = [
         (Material { ior: 2.0, ..black() }, Vec3::splat(1.0 / 9.0)),
         (Material { specular: 0.5, ..black() }, Vec3::splat(0.02)),
@@ -57,7 +57,7 @@ fn what_the_gbuffer_can_hold_goes_through_it_with_the_right_reflectance() {
             Material {
                 model: Model::SpecularGlossiness,
                 specular_color: vec3(0.5, 0.2, 0.1),
-                glossiness: 0.7,
+                glossiness: 0.8,
                 ..black()
             },
             vec3(0.5, 0.2, 0.1),
@@ -65,10 +65,10 @@ fn what_the_gbuffer_can_hold_goes_through_it_with_the_right_reflectance() {
     ];
     for (material, f0) in cases {
         assert_eq!(material.fallback_reason(), None);
-        assert_close(lit_from(Vec3::Z, material), f0 * peak(0.3));
+        assert_close(lit_from(Vec3::Z, material), f0 * peak(0.2));
     }
     assert_eq!(
-        lit_from(Vec3::Z, Material { model: Model::Unlit, ..Material::plain(vec3(0.5, 0.25, 0.0), 0.0, 0.3) }),
+        lit_from(Vec3::Z, Material { model: Model::Unlit, ..Material::plain(vec3(0.5, 0.25, 0.0), 0.0, 0.2) }),
         vec3(0.5, 0.25, 0.0)
     );
     assert_eq!(lit_from(vec3(9.0, 0.0, 1.0), Material { specular: 0.0, ..black() }), Vec3::ZERO);

@@ -34,7 +34,8 @@ fn the_view_tab_changes_the_path_shows_legends_and_probes_a_pixel() {
     let mut it = interface();
     it.click("vertex-lit");
     assert_eq!(it.harness.state().world.settings.path, RenderPath::VertexLit);
-    it.click("passes");
+    it.harness.state_mut().world.settings.view = latelight::scene::settings::ViewMode::Passes;
+    it.settle();
     it.assert_says("forward-add");
     it.drag(pos2(600.0, 470.0), pos2(600.0, 470.0));
     it.assert_says("Roughness");

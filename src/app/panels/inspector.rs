@@ -110,6 +110,16 @@ pub fn lights(ui: &mut Ui, world: &mut World) {
     setting(ui, "Its intensity", "environment-intensity", |ui| {
         ui.add(Slider::new(&mut settings.environment_intensity, 0.0..=4.0).clamping(SliderClamping::Edits))
     });
+    let thickest = 4.0 / world.stage.bounds.radius();
+    let sliders = [
+        ("Its rotation", "environment-rotation", &mut settings.environment_rotation, -180.0..=180.0),
+        ("Its blur", "background-blur", &mut settings.background_blur, 0.0..=1.0),
+        ("Fog", "fog", &mut settings.fog, 0.0..=thickest),
+    ];
+    for (label, key, value, range) in sliders {
+        setting(ui, label, key, |ui| ui.add(Slider::new(value, range).clamping(SliderClamping::Edits)));
+    }
+    world.wants_probes_refreshed |= !world.stage.scene.probes.is_empty() && ui.button("Refresh the probes").clicked();
     ui.horizontal_wrapped(|ui| {
         let mut sky = settings.background == Background::Environment;
         if ui.checkbox(&mut sky, "Sky").changed() {
@@ -154,6 +164,20 @@ pub fn picture(ui: &mut Ui, stage: &Stage, settings: &mut Settings) {
         slider_or(ui, "auto", &mut settings.exposure, automatic, automatic / 64.0..=automatic * 64.0)
     });
     setting(ui, "Tone map", "tonemap", |ui| choice_menu(ui, "tonemap", &mut settings.tonemap));
+    setting(ui, "Anti-aliasing", "aa", |ui| choice_menu(ui, "aa", &mut settings.aa));
+    ui.horizontal_wrapped(|ui| {
+        let switches = [
+            ("Shadows", "shadows", &mut settings.shadows),
+            ("Mask", "shadow-mask", &mut settings.shadow_mask),
+            ("Occlusion", "ao", &mut settings.ao),
+        ];
+        switches
+            .into_iter()
+            .for_each(|(label, key, value)| drop(ui.checkbox(value, label).on_hover_text(Settings::help(key))));
+    });
+    setting(ui, "Bloom", "bloom", |ui| {
+        ui.add(Slider::new(&mut settings.bloom, 0.0..=0.5).clamping(SliderClamping::Edits))
+    });
     setting(ui, "Anisotropy", "anisotropy", |ui| ui.add(Slider::new(&mut settings.anisotropy, 1..=16)));
 }
 

@@ -10,7 +10,7 @@ use crate::{
     },
     app::{history::FRAMES_KEPT, pane::Pane, theme, world::World},
     gpu::{FrameRecord, Gpu},
-    render::{ViewTarget, step_down, tally},
+    render::{Census, ViewTarget, step_down, tally},
     scene::settings::{Choice, ViewMode},
 };
 
@@ -26,6 +26,14 @@ pub fn timings(ui: &Ui, picture: Rect, gpu: &Gpu, world: &World, pane: &Pane) {
         row(ui, "CPU", milliseconds(frame.cpu_ms));
         row(ui, "Draws", count(frame.draws()));
         row(ui, "Triangles", count(frame.triangles()));
+        let Census { shadowed, left_out } = pane.target.as_ref().map(ViewTarget::shadow_census).unwrap_or_default();
+        if shadowed + left_out > 0 {
+            row(
+                ui,
+                "Shadowed lights",
+                if left_out > 0 { format!("{shadowed}; {left_out} past the budget") } else { shadowed.to_string() },
+            );
+        }
         row(ui, "Scene memory", megabytes(world.stage.bytes()));
         row(ui, "Target memory", megabytes(pane.target.as_ref().map_or(0, ViewTarget::bytes)));
         hint(ui, format!("{}×{} on {}", world.settings.size.x, world.settings.size.y, gpu.name()));

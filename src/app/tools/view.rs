@@ -13,7 +13,7 @@ use crate::{
         panels::{
             inspector, overlay,
             probe::PixelProbe,
-            widgets::{caption, hint, pressed, scrolling, section, toggle},
+            widgets::{caption, choice_menu, hint, pressed, scrolling, section, setting},
         },
         world::World,
     },
@@ -31,12 +31,7 @@ pub struct ViewTool {
 
 impl Default for ViewTool {
     fn default() -> Self {
-        Self {
-            pane: Pane::new(3).with_thumbnails(),
-            probe: PixelProbe::default(),
-            shows_timings: true,
-            keeps_drawing: false,
-        }
+        Self { pane: Pane::new(3).in_full(), probe: PixelProbe::default(), shows_timings: true, keeps_drawing: false }
     }
 }
 
@@ -58,7 +53,7 @@ impl Tool for ViewTool {
             inspector::contents(ui, world);
             inspector::lights(ui, world);
             section(ui, "Show");
-            toggle(ui, &mut world.settings.view);
+            setting(ui, "View", "view", |ui| choice_menu(ui, "view", &mut world.settings.view));
             self.thumbnails(ui, &mut world.settings);
             hint(ui, "Click the picture to probe a pixel.");
             section(ui, "Picture");

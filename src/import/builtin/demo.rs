@@ -6,7 +6,7 @@ use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 use super::masonry::{Masonry, project_texture};
 use crate::scene::{
-    Object, Scene,
+    Casting, Object, Scene,
     animated::Target,
     animation::{Animation, Channel, Interpolation},
     camera::{Lens, NodeCamera},
@@ -35,7 +35,10 @@ pub fn demo() -> (Scene, Settings) {
     build_court(&mut scene);
     build_armillary(&mut scene);
     build_globes(&mut scene);
+    let (objects, lights) = (scene.objects.len(), scene.lights.len());
     release_lanterns(&mut scene);
+    scene.objects[objects..].iter_mut().for_each(|lantern| lantern.casts = Casting::Off);
+    scene.lights[lights..].iter_mut().for_each(|lantern| lantern.casts_shadows = false);
     let node = scene.add_node(None, Transform::aimed(vec3(3.4, 1.7, 11.5), vec3(-0.9, 3.1, 0.0)));
     let lens = Lens::Perspective { fov: 0.85, near: 0.05, far: f32::INFINITY };
     scene.cameras.push(NodeCamera { name: "Court".to_owned(), index: 0, node, lens });

@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
-use glam::{Mat4, UVec2, Vec3, Vec4};
+use glam::{Affine3A, Mat4, UVec2, Vec3, Vec4};
 
 use crate::{
     render::{Stage, projection::Projection},
     scene::{
-        Object,
+        Casting, Object,
         material::{Alpha, Layer, Material},
         settings::{RenderPath, Settings},
     },
 };
 
+#[derive(Default)]
 pub struct DrawList {
     /// Front to back, with masked materials last, because they cannot use the early depth test to the full.
     pub opaque: Vec<Draw>,
@@ -30,6 +31,7 @@ pub struct DrawList {
 }
 
 /// Instances of one geometry in one material.
+#[derive(Clone)]
 pub struct Draw {
     pub kind: DrawKind,
     pub instances: Range<u32>,
@@ -52,6 +54,8 @@ pub struct DrawKind {
     pub rig: Option<usize>,
     /// Turned inside out by its transform, which reverses its winding.
     pub mirrored: bool,
+    pub receives_shadows: bool,
+    pub casts_two_sided: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -68,8 +72,31 @@ struct Visible {
     remoteness: f32,
 }
 
+impl Visible {
+    fn new(stage: &Stage, object: usize, remoteness: f32) -> Self {
+        let Object { geometry, material, rig, casts, receives_shadows, .. } = stage.scene.objects[object];
+        let mirrored = stage.pose.world_from_object(object).matrix3.determinant() < 0.0;
+        let kind = DrawKind {
+            geometry,
+            material,
+            rig,
+            mirrored,
+            receives_shadows,
+            casts_two_sided: casts == Casting::TwoSided,
+        };
+        Self { object, kind, remoteness }
+    }
+}
+
 impl DrawList {
-    pub(crate) fn new(stage: &Stage, projection: &Projection, settings: &Settings) -> Self {
+    /// Adds instances for objects whose order does not matter, and returns their draws.
+    pub(crate) fn add_unordered(&mut self, stage: &Stage, objects: &[usize]) -> Vec<Draw> {
+        let mut all: Vec<_> = objects.iter().map(|&object| Visible::new(stage, object, 0.0)).collect();
+        all.sort_by_key(|it| it.kind);
+        instanced(&all, &mut self.objects)
+    }
+
+    pub(crate) fn of_view(stage: &Stage, projection: &Projection, settings: &Settings) -> Self {
         let (scene, culls) = (&stage.scene, settings.path != RenderPath::Reference);
         let queue_of = |material: &Material| match material.alpha {
             Alpha::Blend => Queue::Blended,
@@ -87,18 +114,11 @@ impl DrawList {
         let mut queues: [Vec<Visible>; 4] = Default::default();
         for (index, bounds) in stage.pose.object_bounds().iter().enumerate() {
             if !bounds.is_empty() && (!culls || projection.sees(bounds)) {
-                let Object { geometry, material, rig, .. } = scene.objects[index];
-                let kind = DrawKind {
-                    geometry,
-                    material,
-                    rig,
-                    mirrored: stage.pose.world_from_object(index).matrix3.determinant() < 0.0,
-                };
-                queues[queue_of[material] as usize].push(Visible {
-                    object: index,
-                    kind,
-                    remoteness: projection.remoteness(bounds.centre()),
-                });
+                queues[queue_of[scene.objects[index].material] as usize].push(Visible::new(
+                    stage,
+                    index,
+                    projection.remoteness(bounds.centre()),
+                ));
             }
         }
 
@@ -167,13 +187,14 @@ impl DrawList {
 
     /// The rows of each instance's transform, with `eye` as the origin.
     pub(crate) fn instances(&self, stage: &Stage, eye: Vec3) -> Vec<[Vec4; 3]> {
-        let rows = |&object: &usize| {
-            let mut transform = Mat4::from(*stage.pose.world_from_object(object));
-            transform.w_axis -= eye.extend(0.0);
-            [0, 1, 2].map(|row| transform.row(row))
-        };
-        self.objects.iter().map(rows).collect()
+        self.objects.iter().map(|&object| instance_rows(stage.pose.world_from_object(object), eye)).collect()
     }
+}
+
+pub fn instance_rows(world_from_object: &Affine3A, eye: Vec3) -> [Vec4; 3] {
+    let mut transform = Mat4::from(*world_from_object);
+    transform.w_axis -= eye.extend(0.0);
+    [0, 1, 2].map(|row| transform.row(row))
 }
 
 /// One draw for each run of objects of one kind.

@@ -87,6 +87,10 @@ impl Materials {
         gpu.queue.write_buffer(&self.prepared[index].uniform, 0, bytemuck::cast_slice(&uniform(material)));
     }
 
+    pub fn image(&self, image: usize) -> &Texture {
+        &self.textures[image]
+    }
+
     /// Materials with one shading can share pipelines.
     pub fn shading(&self, material: usize) -> usize {
         self.prepared[material].switches

@@ -6,7 +6,7 @@ use wgpu::{BlendState, CompareFunction, Face, FrontFace};
 
 use super::{Addition, Draw, buffers::Streams};
 use crate::{
-    gpu::{Program, RenderPass},
+    gpu::{Program, RenderPass, Switches},
     render::{Stage, lights::LightBatch, tally, view::Frame},
     scene::{geometry::Topology, material::Alpha, settings::RenderPath},
 };
@@ -14,28 +14,53 @@ use crate::{
 /// What an additive draw reads and writes at each pixel: depth and RT3, and RT3.
 const ADDITION_BYTES: (u64, u64) = (12, 8);
 
+/// Texels over which a shadow map's slope is allowed for. The filter reaches two.
+const SLOPE_BIAS: u8 = 2;
+
 #[derive(Clone, Copy)]
 pub enum MeshPass<'a> {
     Depth,
+    /// The caller binds its own view and instances.
+    Shadow {
+        is_two_sided: bool,
+    },
     Identify,
+    Motion,
     GBuffer,
     Opaque {
         batch: &'a LightBatch,
     },
-    /// What is drawn after the lighting, and is not in the depth buffer.
+    /// After the lighting of the rest.
     Late {
         batch: &'a LightBatch,
+        is_opaque: bool,
     },
 }
 
-pub fn draw_meshes(pass: &mut RenderPass, frame: &Frame, draws: &[Draw], purpose: MeshPass) {
-    pass.bind(&[&frame.group]);
-    match purpose {
-        MeshPass::Opaque { batch } => pass.raw.set_bind_group(2, &batch.for_opaque, &[]),
-        MeshPass::Late { batch } => pass.raw.set_bind_group(2, &batch.for_late, &[]),
-        MeshPass::Depth | MeshPass::Identify | MeshPass::GBuffer => {}
+impl<'a> MeshPass<'a> {
+    /// For a pass that lights: its lights, and whether the screen's terms are of its own surfaces.
+    fn lighting(self) -> Option<(&'a LightBatch, bool)> {
+        match self {
+            Self::Opaque { batch } => Some((batch, true)),
+            Self::Late { batch, is_opaque } => Some((batch, is_opaque)),
+            _ => None,
+        }
     }
-    pass.raw.set_vertex_buffer(0, frame.instances.slice(..));
+}
+
+pub fn draw_meshes(pass: &mut RenderPass, frame: &Frame, draws: &[Draw], purpose: MeshPass) {
+    if !matches!(purpose, MeshPass::Shadow { .. }) {
+        pass.bind(&[&frame.group]);
+        pass.raw.set_vertex_buffer(0, frame.instances.slice(..));
+    }
+    if let Some((batch, _)) = purpose.lighting() {
+        pass.raw.set_bind_group(
+            2,
+            if matches!(purpose, MeshPass::Opaque { .. }) { &batch.for_opaque } else { &batch.for_late },
+            &[],
+        );
+        pass.raw.set_bind_group(3, &batch.surroundings, &[]);
+    }
     let stage = frame.stage;
     let materials = stage.materials.groups(frame.gpu, frame.settings.anisotropy);
     let mut pipelines = HashMap::new();
@@ -64,69 +89,90 @@ pub fn draw_meshes(pass: &mut RenderPass, frame: &Frame, draws: &[Draw], purpose
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Variant {
     streams: Streams,
-    shading: usize,
+    /// `None` for depth with no holes, which needs nothing of the material.
+    shading: Option<usize>,
     topology: Topology,
-    alpha: Alpha,
+    blended: bool,
     double_sided: bool,
     mirrored: bool,
+    receives_shadows: bool,
+    deforms: bool,
     additive: bool,
 }
 
 impl Variant {
     fn new(stage: &Stage, draw: &Draw, purpose: MeshPass) -> Self {
-        let (material, geometry) = (&stage.scene.materials[draw.kind.material], draw.kind.geometry);
+        let (kind, material) = (draw.kind, &stage.scene.materials[draw.kind.material]);
+        let is_solid = match purpose {
+            MeshPass::Depth => material.alpha != Alpha::Mask,
+            MeshPass::Shadow { .. } => !material.lets_light_through(),
+            _ => false,
+        };
+        let is_shaded = !matches!(purpose, MeshPass::Depth | MeshPass::Shadow { .. });
         let uv_sets = material.textures.iter().flatten().map(|texture| texture.uv_set);
-        let is_depth_only = matches!(purpose, MeshPass::Depth) && material.alpha != Alpha::Mask;
+        let streams =
+            stage.geometries[kind.geometry].streams(is_shaded && material.tangent_uv_set().is_some(), uv_sets);
         Self {
-            streams: if is_depth_only {
-                Streams::POSITION_ONLY
-            } else {
-                stage.geometries[geometry].streams(material.tangent_uv_set().is_some(), uv_sets)
-            },
-            shading: if is_depth_only { 0 } else { stage.materials.shading(draw.kind.material) },
-            topology: stage.scene.geometries[geometry].topology,
-            alpha: material.alpha,
-            double_sided: material.double_sided,
-            mirrored: draw.kind.mirrored,
+            streams: if is_solid { Streams::POSITION_ONLY } else { streams },
+            shading: (!is_solid).then(|| stage.materials.shading(kind.material)),
+            topology: stage.scene.geometries[kind.geometry].topology,
+            blended: material.alpha == Alpha::Blend,
+            double_sided: material.double_sided
+                || matches!(purpose, MeshPass::Shadow { is_two_sided } if is_two_sided || kind.casts_two_sided),
+            mirrored: kind.mirrored,
+            receives_shadows: is_shaded && kind.receives_shadows,
+            deforms: matches!(purpose, MeshPass::Motion) && kind.rig.is_some(),
             additive: draw.addition.is_some(),
         }
     }
 
-    fn program(self, frame: &Frame, pass_name: &str, purpose: MeshPass) -> Program {
-        let mut switches = Vec::new();
-        if !matches!(purpose, MeshPass::Depth) || self.alpha == Alpha::Mask {
-            switches.extend(self.streams.switches().iter().chain(frame.stage.materials.switches(self.shading)));
-            switches.extend((!self.streams.has_normals()).then_some(("UNLIT", 1)));
-        }
-        let blended = matches!(purpose, MeshPass::Late { .. }) && self.alpha == Alpha::Blend;
-        if !matches!(purpose, MeshPass::Opaque { .. } | MeshPass::Late { .. }) {
-            switches.retain(|&(name, _)| name != "LAYERED");
-        }
-        let (shader, vertex, fragment) = match purpose {
-            MeshPass::Depth if self.alpha == Alpha::Mask => ("prepass", "mesh_vertex", Some("cut_out")),
-            MeshPass::Depth => ("prepass", "depth_vertex", None),
-            MeshPass::Identify => ("identify", "number_vertex", Some("identify")),
-            MeshPass::GBuffer => ("gbuffer", "mesh_vertex", Some("fill_gbuffer")),
-            MeshPass::Opaque { batch } | MeshPass::Late { batch } => {
-                switches.extend(&batch.switches);
-                switches.push(("BLENDED", blended.into()));
-                match frame.settings.path {
-                    RenderPath::Forward => {
-                        switches.push(("BASE_PASS", (!self.additive).into()));
-                        ("forward", "forward_vertex", Some("forward_fragment"))
-                    }
-                    RenderPath::VertexLit => ("vertex_lit", "light_vertex", Some("color_fragment")),
-                    _ => ("forward_plus", "mesh_vertex", Some("light_fragment")),
-                }
+    fn switches(self, frame: &Frame, purpose: MeshPass) -> Switches {
+        let Some(shading) = self.shading else { return Vec::new() };
+        let mut switches = [&self.streams.switches()[..], frame.stage.materials.switches(shading)].concat();
+        let own = [
+            ("BLENDED", self.blended),
+            ("RECEIVES_SHADOWS", self.receives_shadows),
+            ("DEFORMS", self.deforms),
+            ("BASE_PASS", !self.additive),
+        ];
+        switches.extend(own.map(|(name, is_on)| (name, is_on.into())));
+        switches.extend((!self.streams.has_normals()).then_some(("UNLIT", 1)));
+        match purpose.lighting() {
+            Some((batch, is_on_screen)) => {
+                switches.extend(batch.switches.iter().chain(batch.on_screen.iter().filter(|_| is_on_screen)))
             }
+            None => switches.retain(|&(name, _)| name != "LAYERED"),
+        }
+        // A masked material must get the same holes in the prepass as later.
+        if matches!(purpose, MeshPass::GBuffer | MeshPass::Depth | MeshPass::Motion) {
+            switches.extend(frame.switches());
+        }
+        switches
+    }
+
+    fn program(self, frame: &Frame, pass_name: &str, purpose: MeshPass) -> Program {
+        let (shader, vertex, fragment) = match (purpose, frame.settings.path) {
+            _ if self.shading.is_none() => ("prepass", "depth_vertex", None),
+            (MeshPass::Depth, _) => ("prepass", "mesh_vertex", Some("cut_out")),
+            (MeshPass::Shadow { .. }, _) => ("prepass", "mesh_vertex", Some("thin_out")),
+            (MeshPass::Identify, _) => ("identify", "number_vertex", Some("identify")),
+            (MeshPass::Motion, _) => ("motion", "motion_vertex", Some("motion")),
+            (MeshPass::GBuffer, _) => ("gbuffer", "mesh_vertex", Some("fill_gbuffer")),
+            (_, RenderPath::Forward) => ("forward", "forward_vertex", Some("forward_fragment")),
+            (_, RenderPath::VertexLit) => ("vertex_lit", "light_vertex", Some("color_fragment")),
+            _ => ("forward_plus", "mesh_vertex", Some("light_fragment")),
         };
-        let depth_is_drawn = !blended
-            && (self.additive || matches!(purpose, MeshPass::Opaque { .. }) && frame.has_depth_before_lighting());
+        let blended = self.blended && purpose.lighting().is_some();
+        let depth_is_drawn = match purpose {
+            MeshPass::Opaque { .. } => self.additive || frame.has_depth_before_lighting(),
+            MeshPass::Late { .. } => self.additive && !blended,
+            _ => matches!(purpose, MeshPass::Motion),
+        };
         let program = Program {
             shader,
             vertex,
             fragment,
-            switches,
+            switches: self.switches(frame, purpose),
             streams: self.streams.layout(),
             primitive: wgpu::PrimitiveState {
                 topology: match self.topology {
@@ -142,10 +188,9 @@ impl Variant {
             // With "or equal", the last of two coplanar surfaces wins both with a prepass and without.
             depth_test: if depth_is_drawn { CompareFunction::Equal } else { CompareFunction::GreaterEqual },
             depth_write: !blended && !depth_is_drawn,
+            slope_bias: if matches!(purpose, MeshPass::Shadow { .. }) { SLOPE_BIAS } else { 0 },
         };
-        match purpose {
-            MeshPass::Depth | MeshPass::Identify => program,
-            _ => tally::if_wanted(frame.settings.view, pass_name, program),
-        }
+        let writes_rt3 = purpose.lighting().is_some() || matches!(purpose, MeshPass::GBuffer);
+        if writes_rt3 { tally::if_wanted(frame.settings.view, pass_name, program) } else { program }
     }
 }

@@ -9,6 +9,6 @@ mod mesh_pass;
 
 pub use buffers::GeometryBuffers;
 pub use deform::Deformer;
-pub use draw_list::{Addition, Draw, DrawList};
+pub use draw_list::{Addition, Draw, DrawList, instance_rows};
 pub use materials::Materials;
 pub use mesh_pass::{MeshPass, draw_meshes};

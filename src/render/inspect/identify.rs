@@ -8,6 +8,7 @@ use crate::{
         geometry::{Draw, MeshPass, draw_meshes},
         view::Frame,
     },
+    scene::settings::{AntiAliasing, Settings},
 };
 
 #[derive(Clone, Copy)]
@@ -18,13 +19,20 @@ pub struct Sighting {
 
 /// For each pixel, the nearest opaque object, and then for each the nearest blended object in front of that.
 pub fn identify(gpu: &Gpu, stage: &Stage, view: View) -> Result<[Vec<Option<Sighting>>; 2]> {
-    let frame = Frame::begin(gpu, stage, view.camera, view.settings, view.target)?;
+    let frame = Frame::begin(
+        gpu,
+        stage,
+        view.camera,
+        &Settings { aa: AntiAliasing::None, ..view.settings.clone() },
+        view.target,
+        0,
+    )?;
     let numbers = Texture::target(gpu, "object numbers", frame.projection.size, wgpu::TextureFormat::Rgba32Float);
     let layer = |draws: &[&[Draw]], depth_use| -> Result<_> {
         let mut recorder = Recorder::untimed(gpu);
         frame.deform(&mut recorder);
         let attachments =
-            Attachments { colors: &[&numbers], clear: true, depth: Some((&frame.textures.depth, depth_use)) };
+            Attachments { colors: &[&numbers], clear: true, depth: Some((&frame.canvas.depth, depth_use)) };
         let mut pass = recorder.render_pass("identify", attachments);
         draws.iter().for_each(|draws| draw_meshes(&mut pass, &frame, draws, MeshPass::Identify));
         drop(pass);

@@ -33,7 +33,7 @@ pub struct ProbedSurface {
 
 /// Draws the view's G-buffer and then its lit picture, and waits for both.
 pub fn probe(gpu: &Gpu, stage: &Stage, View { camera, settings, target }: View, pixel: UVec2) -> Result<Probe> {
-    let unlit = Frame::begin(gpu, stage, camera, &Settings { view: ViewMode::Albedo, ..settings.clone() }, target)?;
+    let unlit = Frame::begin(gpu, stage, camera, &Settings { view: ViewMode::Albedo, ..settings.clone() }, target, 0)?;
     let surface = read_surface(&unlit, pixel)?;
 
     let mut recorder = Recorder::untimed(gpu);
@@ -53,7 +53,7 @@ fn read_surface(frame: &Frame, pixel: UVec2) -> Result<Option<ProbedSurface>> {
     let mut recorder = Recorder::untimed(gpu);
     frame.deform(&mut recorder);
     deferred::fill_gbuffer(&mut recorder, frame, gbuffer);
-    let inputs = gpu.bind("probe", &[("rt3", &frame.textures.radiance), ("probed", &gpu.uniform(&pixel))]);
+    let inputs = gpu.bind("probe", &[("rt3", &frame.canvas.radiance), ("probed", &gpu.uniform(&pixel))]);
     let groups = [&frame.group, &deferred::bind_gbuffer(frame, gbuffer), &inputs];
     recorder.fill("probe", &decoded, Program::full_screen("probe", "probe", Vec::new()), &groups);
     recorder.submit();
@@ -62,11 +62,11 @@ fn read_surface(frame: &Frame, pixel: UVec2) -> Result<Option<ProbedSurface>> {
         |texture: &Texture| texture.read_texel::<[u8; 4]>(gpu, pixel).map(|codes| Vec4::from(codes.map(f32::from)));
     let rt2: u32 = gbuffer.normal_flags.read_texel(gpu, pixel)?;
     let rt2 = Vec4::from([0, 10, 20, 30].map(|shift| (rt2 >> shift & 1023) as f32));
-    let rt3 = Vec4::from(frame.textures.radiance.read_texel::<[f16; 4]>(gpu, pixel)?.map(f32::from));
+    let rt3 = Vec4::from(frame.canvas.radiance.read_texel::<[f16; 4]>(gpu, pixel)?.map(f32::from));
     let fields: Vec<Vec4> = decoded.read(gpu)?;
     let surface = ProbedSurface {
         raw: [codes(&gbuffer.diffuse_occlusion)?, codes(&gbuffer.specular_gloss)?, rt2, rt3],
-        depth: frame.textures.depth.read_texel(gpu, pixel)?,
+        depth: frame.canvas.depth.read_texel(gpu, pixel)?,
         diffuse: fields[0].truncate(),
         occlusion: fields[0].w,
         f0: fields[1].truncate(),

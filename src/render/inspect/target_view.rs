@@ -3,7 +3,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::{
     gpu::{Gpu, Program, Recorder, Texture},
     render::{ViewTarget, target::PICTURE_FORMAT},
-    scene::settings::choice,
+    scene::settings::{Choice, choice},
 };
 
 choice!(TargetName {
@@ -12,6 +12,8 @@ choice!(TargetName {
     Rt2 = "RT2",
     Rt3 = "RT3",
     Depth = "depth",
+    Shadows = "shadows",
+    ScreenTerms = "screen terms",
     Picture = "picture",
 });
 
@@ -37,27 +39,25 @@ impl TargetName {
         match pass {
             "gbuffer" => Self::Rt0,
             "prepass" | "light-culling" => Self::Depth,
-            "tonemap" | "view" => Self::Picture,
+            "shadows" => Self::Shadows,
+            "occlusion" | "shadow-mask" => Self::ScreenTerms,
+            "tonemap" | "fxaa" | "view" => Self::Picture,
             _ => Self::Rt3,
         }
     }
     /// `None` if the frame has no such target.
-    pub fn of(self, target: &ViewTarget) -> Option<&Texture> {
-        let gbuffer = target.gbuffer();
-        Some(match self {
-            Self::Rt0 => &gbuffer?.diffuse_occlusion,
-            Self::Rt1 => &gbuffer?.specular_gloss,
-            Self::Rt2 => &gbuffer?.normal_flags,
-            Self::Rt3 => &target.textures.radiance,
-            Self::Depth => &target.textures.depth,
-            Self::Picture => target.picture(),
-        })
+    pub fn of(self, target: &ViewTarget) -> Option<Texture> {
+        match self {
+            Self::Picture => Some(target.picture().clone()),
+            Self::Shadows => target.kept.borrow().shadows.atlas().cloned(),
+            _ => target.pool.find(self.name()).filter(|texture| texture.samples() == 1),
+        }
     }
 }
 
 pub fn show_target(gpu: &Gpu, target: &ViewTarget, lookup: Lookup) -> Option<Texture> {
     let channels = match lookup.channels {
-        _ if lookup.target == TargetName::Depth => [0; 3],
+        _ if matches!(lookup.target, TargetName::Depth | TargetName::Shadows) => [0; 3],
         Channels::Rgb => [0, 1, 2],
         single => [single as u32 - 1; 3],
     };
@@ -65,7 +65,7 @@ pub fn show_target(gpu: &Gpu, target: &ViewTarget, lookup: Lookup) -> Option<Tex
     let [black, white] = lookup.levels;
     let uniform =
         gpu.uniform(&LookupUniform { channels, holds_light: holds_light.into(), black, white, _padding: [0; 2] });
-    let inputs = gpu.bind("inspect", &[("inspected", lookup.target.of(target)?), ("lookup", &uniform)]);
+    let inputs = gpu.bind("inspect", &[("inspected", &lookup.target.of(target)?), ("lookup", &uniform)]);
     let shown = Texture::target(gpu, "inspected target", target.size(), PICTURE_FORMAT);
     let mut recorder = Recorder::untimed(gpu);
     recorder.fill("inspect", &shown, Program::full_screen("inspect", "inspect", Vec::new()), &[&inputs]);

@@ -79,7 +79,7 @@ impl LightGrids {
                 ("grid", &grid.uniform),
                 ("tile_ranges", &grid.tile_ranges),
                 ("cells", &grid.cells),
-                ("depth_buffer", &frame.textures.depth),
+                ("depth_buffer", &frame.resolved.depth),
             ],
         );
         let workgroups = layout.tiles.map(|side| side.div_ceil(WORKGROUP_SIDE)).extend(layers);
@@ -89,7 +89,7 @@ impl LightGrids {
             &[([&frame.group, &group], workgroups.into())],
         );
         record.bytes_read = size_of_val(frame.stage.lights.tree.nodes()) as u64;
-        record.bytes_read += if let Seen::DepthBuffer = seen { frame.textures.depth.bytes() } else { 0 };
+        record.bytes_read += if let Seen::DepthBuffer = seen { frame.resolved.depth.bytes() } else { 0 };
         record.bytes_written = tile_count * CELL_BYTES;
         Ok(grid)
     }

@@ -4,13 +4,10 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::{
-    LightGrids,
-    grid::{Grid, Seen},
-};
+use super::grid::{Grid, Seen};
 use crate::{
     gpu::{Recorder, Switches},
-    render::{DrawList, view::Frame},
+    render::{DrawList, surroundings::Surroundings, view::Frame},
     scene::settings::RenderPath,
 };
 
@@ -22,7 +19,11 @@ pub struct LightBatch {
     /// Group 2 of the path's shaders.
     pub for_opaque: wgpu::BindGroup,
     pub for_late: wgpu::BindGroup,
+    /// Group 3.
+    pub surroundings: wgpu::BindGroup,
     pub switches: Switches,
+    /// More, for surfaces that are in the depth buffer.
+    pub on_screen: Switches,
 }
 
 impl LightBatch {
@@ -31,10 +32,19 @@ impl LightBatch {
     }
 }
 
-pub fn cull(recorder: &mut Recorder, frame: &Frame, grids: &mut LightGrids) -> Result<Vec<LightBatch>> {
-    let mut switches = vec![("HAS_ENVIRONMENT", frame.stage.environment.gives_light().into())];
+pub fn cull(recorder: &mut Recorder, frame: &Frame, surroundings: &Surroundings) -> Result<Vec<LightBatch>> {
+    let mut switches = [frame.switches(), surroundings.switches.clone()].concat();
+    let (on_screen, surroundings) = (surroundings.switches_on_screen(), surroundings.bind(frame));
+    let grids = &mut frame.target.kept.borrow_mut().grids;
     if let Some(group) = &frame.object_lights {
-        return Ok(vec![LightBatch { index: 0, for_opaque: group.clone(), for_late: group.clone(), switches }]);
+        return Ok(vec![LightBatch {
+            index: 0,
+            for_opaque: group.clone(),
+            for_late: group.clone(),
+            surroundings,
+            switches,
+            on_screen,
+        }]);
     }
 
     let has_grid = matches!(frame.settings.path, RenderPath::Deferred | RenderPath::ForwardPlus)
@@ -64,7 +74,14 @@ pub fn cull(recorder: &mut Recorder, frame: &Frame, grids: &mut LightGrids) -> R
                 &[("batch", &uniform), ("grid", grid), ("tile_ranges", tile_ranges), ("cells", cells)],
             )
         });
-        LightBatch { index, for_opaque, for_late, switches: switches.clone() }
+        LightBatch {
+            index,
+            for_opaque,
+            for_late,
+            surroundings: surroundings.clone(),
+            switches: switches.clone(),
+            on_screen: on_screen.clone(),
+        }
     };
     Ok(frame.light_batches.iter().enumerate().map(batch).collect())
 }

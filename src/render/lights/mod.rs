@@ -9,19 +9,25 @@
 //! The forward path chooses its lights for each object instead, by [`ranking`].
 
 mod batches;
+mod cookies;
 mod environment;
 mod grid;
 mod harmonics;
 mod lists;
 mod per_object;
+mod probes;
 mod ranking;
 mod records;
+mod sky_samples;
 mod tree;
 
 pub use batches::batch_ranges;
+pub use cookies::Cookies;
 pub use environment::{EnvironmentMaps, reflectance_table};
 pub use grid::LightGrids;
 pub use lists::{LightBatch, cull};
 pub use per_object::ObjectLights;
+pub use probes::{Probes, capture_faces};
 pub use ranking::{RankedLight, Ranking};
 pub use records::Lights;
+pub use sky_samples::SkySampler;

@@ -112,6 +112,6 @@ fn effect(light: &PlacedLight, bounds: &Bounds) -> f32 {
                 let in_cone = (4.0 * (1.0 - nearest_angle / outer)).clamp(0.0, 1.0);
                 falloff * in_cone.max(2.0 - offset.length() / radius)
             }
-            LightKind::Point | LightKind::Spot { .. } => falloff,
+            _ => falloff,
         }
 }

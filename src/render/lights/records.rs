@@ -104,6 +104,8 @@ impl LightRecord {
             LightKind::Directional => {
                 Self { world_position: -light.direction, inverse_range_squared: 0.0, is_local: 0.0, ..point }
             }
+            // What vertex lights and harmonics make of it. Pixels get its true shape.
+            LightKind::Area { .. } => Self { cone_axis: -light.direction * 1.5, cone_offset: 0.0, ..point },
             LightKind::Spot { inner, outer } => {
                 // KHR_lights_punctual's ramp, with its floor for a hard-edged cone.
                 let scale = 1.0 / (inner.cos() - outer.cos()).max(0.001);
@@ -117,7 +119,7 @@ impl LightRecord {
 fn reach(light: &PlacedLight) -> Vec4 {
     let (ahead, radius) = match (light.emitter.kind, light.emitter.range.filter(|&range| range < UNBOUNDED)) {
         (LightKind::Directional, _) | (_, None) => return Vec4::W * UNBOUNDED,
-        (LightKind::Point, Some(range)) => (0.0, range),
+        (LightKind::Point | LightKind::Area { .. }, Some(range)) => (0.0, range),
         (LightKind::Spot { outer, .. }, Some(range)) if outer > std::f32::consts::FRAC_PI_4 => {
             (range * outer.cos(), range * outer.sin())
         }

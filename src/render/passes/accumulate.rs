@@ -1,16 +1,20 @@
 use crate::{
-    gpu::{Program, Recorder},
+    gpu::{Program, Recorder, Texture},
     render::{lights::LightBatch, view::Frame},
 };
 
-/// Adds one batch's frame to the running sum, if there is more than one batch.
-pub fn add(recorder: &mut Recorder, frame: &Frame, batch: &LightBatch) {
-    let Some(sums) = &frame.textures.sums else { return };
-    let turn = (frame.light_batches.len() - 1 - batch.index) % 2;
-    let inputs =
-        frame.gpu.bind("accumulate", &[("batch_radiance", &frame.textures.radiance), ("earlier_sum", &sums[1 - turn])]);
+/// Adds one batch's frame to the running sum, if there is more than one batch, and returns the light so far.
+pub fn add(recorder: &mut Recorder, frame: &Frame, batch: &LightBatch) -> Texture {
+    let radiance = &frame.resolved.radiance;
+    if frame.light_batches.len() < 2 {
+        return radiance.clone();
+    }
+    let sum = |turn: usize| {
+        frame.texture(["light sum", "other light sum"][turn % 2], radiance.size(), wgpu::TextureFormat::Rgba32Float)
+    };
+    let (earlier, sum) = (sum(batch.index + 1), sum(batch.index));
+    let inputs = frame.gpu.bind("accumulate", &[("batch_radiance", radiance), ("earlier_sum", &earlier)]);
     let program = Program::full_screen("accumulate", "accumulate", vec![("FIRST_BATCH", batch.is_first().into())]);
-    recorder
-        .fill("accumulate", &sums[turn], program, &[&inputs])
-        .count_inputs(&[&frame.textures.radiance, &sums[1 - turn]]);
+    recorder.fill("accumulate", &sum, program, &[&inputs]).count_inputs(&[radiance, &earlier]);
+    sum
 }

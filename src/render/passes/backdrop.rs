@@ -1,20 +1,33 @@
+//! The one copy of the opaque frame that refraction reads, blurred further at each level.
+
+use super::resolve;
 use crate::{
-    gpu::{Program, Recorder},
-    render::view::Frame,
+    gpu::{Program, Recorder, Texture},
+    render::{target::RADIANCE_FORMAT, view::Frame},
 };
 
-/// The one copy of the opaque frame that refraction reads, blurred further at each level.
+/// `None` if nothing in view reads it.
+pub fn texture(frame: &Frame) -> Option<Texture> {
+    let size = frame.projection.size;
+    frame.draws.refracts.then(|| {
+        frame.target.pool.mipmapped(frame.gpu, "backdrop", size, size.max_element().ilog2() + 1, RADIANCE_FORMAT)
+    })
+}
+
 pub fn take(recorder: &mut Recorder, frame: &Frame) {
-    let Some(backdrop) = &frame.textures.backdrop else { return };
-    let mut source = frame.textures.radiance.clone();
-    for level in 0..backdrop.level_count() {
-        let inputs = frame.gpu.bind("copy", &[("source", &source), ("source_sampler", &frame.gpu.sampler)]);
-        source = backdrop.slice(0, level);
-        recorder.fill(
-            "backdrop",
-            &source,
-            Program::full_screen("copy", if level == 0 { "copy" } else { "halve" }, Vec::new()),
-            &[&inputs],
-        );
+    let Some(backdrop) = texture(frame) else { return };
+    resolve::samples(recorder, frame);
+    let inputs = frame.gpu.bind("load", &[("source", &frame.resolved.radiance)]);
+    recorder.fill("backdrop", &backdrop.slice(0, 0), Program::full_screen("load", "copy", Vec::new()), &[&inputs]);
+    blur_levels(recorder, "backdrop", &backdrop);
+}
+
+/// Makes each level from the one before.
+pub fn blur_levels(recorder: &mut Recorder, name: &'static str, texture: &Texture) {
+    for level in 1..texture.level_count() {
+        let inputs = recorder
+            .gpu
+            .bind("copy", &[("source", &texture.slice(0, level - 1)), ("source_sampler", &recorder.gpu.sampler)]);
+        recorder.fill(name, &texture.slice(0, level), Program::full_screen("copy", "halve", Vec::new()), &[&inputs]);
     }
 }

@@ -8,13 +8,13 @@ use crate::{
 };
 
 /// The forward fallback: objects that are lit as they are drawn, over the lit frame.
-pub fn draw(recorder: &mut Recorder, frame: &Frame, draws: &[Draw], batch: &LightBatch) {
+pub fn draw(recorder: &mut Recorder, frame: &Frame, draws: &[Draw], batch: &LightBatch, is_opaque: bool) {
     if draws.is_empty() {
         return;
     }
     let depth =
-        Some((&frame.textures.depth, if frame.draws.writes_depth_late { DepthUse::Write } else { DepthUse::Read }));
+        Some((&frame.canvas.depth, if frame.draws.writes_depth_late { DepthUse::Write } else { DepthUse::Read }));
     let mut pass =
-        recorder.render_pass("fallback", Attachments { colors: &[&frame.textures.radiance], clear: false, depth });
-    draw_meshes(&mut pass, frame, draws, MeshPass::Late { batch });
+        recorder.render_pass("fallback", Attachments { colors: &[&frame.canvas.radiance], clear: false, depth });
+    draw_meshes(&mut pass, frame, draws, MeshPass::Late { batch, is_opaque });
 }

@@ -7,11 +7,15 @@ use crate::{
 };
 
 pub fn show(recorder: &mut Recorder, frame: &Frame, gbuffer: &GBuffer) {
-    draw(recorder, "view", frame, gbuffer, [(frame.settings.view, &frame.textures.picture)]);
+    draw(recorder, "view", frame, gbuffer, [(frame.settings.view, frame.target.picture())]);
 }
 
 pub fn thumbnails(recorder: &mut Recorder, frame: &Frame, gbuffer: &GBuffer) {
-    if let Some(thumbnails) = frame.textures.thumbnails.as_ref().filter(|_| !frame.settings.view.is_tally()) {
+    if let Some(thumbnails) = frame
+        .target
+        .thumbnails()
+        .filter(|_| !frame.settings.view.is_tally() && !frame.is_multisampled() && frame.sample == 0)
+    {
         draw(recorder, "thumbnails", frame, gbuffer, THUMBNAIL_VIEWS.into_iter().zip(thumbnails));
     }
 }
@@ -23,7 +27,7 @@ fn draw<'a>(
     gbuffer: &GBuffer,
     pictures: impl IntoIterator<Item = (ViewMode, &'a Texture)>,
 ) {
-    let rt3 = frame.gpu.bind("gbuffer_view", &[("rt3", &frame.textures.radiance)]);
+    let rt3 = frame.gpu.bind("gbuffer_view", &[("rt3", &frame.canvas.radiance)]);
     let groups = [&frame.group, &bind_gbuffer(frame, gbuffer), &rt3];
     for (mode, picture) in pictures {
         recorder.fill(name, picture, Program::full_screen("gbuffer_view", mode.name(), Vec::new()), &groups);

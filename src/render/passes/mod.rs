@@ -2,7 +2,12 @@
 
 pub mod accumulate;
 pub mod backdrop;
+pub mod bloom;
 pub mod fallback;
 pub mod gbuffer_view;
+pub mod resolve;
+pub mod screen_terms;
+pub mod shade_view;
 pub mod sky;
+pub mod taa;
 pub mod tonemap;

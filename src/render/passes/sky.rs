@@ -10,9 +10,8 @@ pub fn draw(recorder: &mut Recorder, frame: &Frame) {
     if !is_wanted || !frame.stage.environment.gives_light() {
         return;
     }
-    let depth = Some((&frame.textures.depth, DepthUse::Read));
-    let mut pass =
-        recorder.render_pass("sky", Attachments { colors: &[&frame.textures.radiance], clear: false, depth });
+    let depth = Some((&frame.canvas.depth, DepthUse::Read));
+    let mut pass = recorder.render_pass("sky", Attachments { colors: &[&frame.canvas.radiance], clear: false, depth });
     let environment = &frame.stage.environment;
     pass.bind(&[
         &frame.group,
@@ -20,6 +19,10 @@ pub fn draw(recorder: &mut Recorder, frame: &Frame) {
     ]);
     pass.full_screen(Program {
         depth_test: wgpu::CompareFunction::Equal,
-        ..Program::full_screen("sky", "sky", Vec::new())
+        ..Program::full_screen(
+            "sky",
+            "sky",
+            [frame.switches(), vec![("BLURRED", (frame.settings.background_blur > 0.0).into())]].concat(),
+        )
     });
 }

@@ -11,15 +11,15 @@ use crate::{
 };
 
 pub fn prepass(recorder: &mut Recorder, frame: &Frame) {
-    let depth = Some((&frame.textures.depth, DepthUse::ClearAndWrite));
+    let depth = Some((&frame.canvas.depth, DepthUse::ClearAndWrite));
     let mut pass = recorder.render_pass("prepass", Attachments { depth, ..Default::default() });
     draw_meshes(&mut pass, frame, &frame.draws.opaque, MeshPass::Depth);
 }
 
 pub fn light(recorder: &mut Recorder, frame: &Frame, batch: &LightBatch) {
     let mut draw = |name, draws, clear, depth_use| {
-        let depth = Some((&frame.textures.depth, depth_use));
-        let mut pass = recorder.render_pass(name, Attachments { colors: &[&frame.textures.radiance], clear, depth });
+        let depth = Some((&frame.canvas.depth, depth_use));
+        let mut pass = recorder.render_pass(name, Attachments { colors: &[&frame.canvas.radiance], clear, depth });
         draw_meshes(&mut pass, frame, draws, MeshPass::Opaque { batch });
     };
     let name = match frame.settings.path {

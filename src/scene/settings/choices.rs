@@ -38,11 +38,19 @@ choice!(RenderPath {
 });
 
 choice!(AntiAliasing {
+    /// FXAA, and then supersampling once the view is still.
+    Auto = "auto",
     None = "none",
+    Fxaa = "fxaa",
+    Taa = "taa",
+    Msaa = "msaa",
+    Ssaa = "ssaa",
 });
 
 choice!(Tonemap {
     Neutral = "neutral",
+    Agx = "agx",
+    Aces = "aces",
     None = "none",
 });
 
@@ -60,6 +68,10 @@ choice!(ViewMode {
     Overdraw = "overdraw",
     /// Which pass shaded each pixel last.
     Passes = "passes",
+    Ao = "ao",
+    ShadowMask = "shadow-mask",
+    Cascades = "cascades",
+    ShadowAtlas = "shadow-atlas",
 });
 
 impl ViewMode {
@@ -68,7 +80,12 @@ impl ViewMode {
         matches!(self, Self::Lights | Self::Overdraw | Self::Passes)
     }
 
+    /// Whether it shows how shadows or occlusion are made.
+    pub fn shows_shade(self) -> bool {
+        matches!(self, Self::Ao | Self::ShadowMask | Self::Cascades | Self::ShadowAtlas)
+    }
+
     pub fn shows_gbuffer(self) -> bool {
-        self != Self::Final && !self.is_tally()
+        self != Self::Final && !self.is_tally() && !self.shows_shade()
     }
 }

@@ -6,9 +6,9 @@ pub mod parse;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use glam::{DVec3, UVec2, Vec3, Vec4};
+use glam::{DVec3, UVec2, Vec4};
 
-use super::color::linear_from_srgb;
+use super::color::from_codes;
 pub(crate) use choices::choice;
 pub use choices::{AntiAliasing, Choice, RenderPath, Tonemap, ViewMode};
 
@@ -92,25 +92,43 @@ settings! {
     light_overlap: f32 = 8.0, "N" => parse::within(0.01..=1e6);
     /// Whether the scene's own lights shine: on (the default) or off
     scene_lights: bool = true, "on|off" => parse::switch;
-    /// Image-based light: studio (the default), dusk, none, or an .hdr or .exr panorama
+    /// Image-based light: studio (the default), dusk, none, a panorama, cross, strip or KTX2 cube map, or a folder of six faces
     environment: Environment = Environment::Studio, "FILE" => parse::environment;
     /// A multiplier for the environment's light; 1 by default
     environment_intensity: f32 = 1.0, "X" => parse::within(0.0..=1e9);
     /// What shows behind the scene: environment (the default), transparent or a colour as RRGGBB
     background: Background = Background::Environment, "RRGGBB" => parse::background;
-    /// Shadows: only off
-    shadows: bool = false, "off" => parse::off;
-    /// Ambient occlusion: only off
-    ao: bool = false, "off" => parse::off;
-    /// Anti-aliasing: only none
-    aa: AntiAliasing = AntiAliasing::None, "none" => parse::choice;
+    /// Turns the environment about the vertical; 0 by default
+    environment_rotation: f32 = 0.0, "DEGREES" => parse::within(-360.0..=360.0);
+    /// Blurs the environment behind the scene, from 0 (the default) to 1
+    background_blur: f32 = 0.0, "X" => parse::within(0.0..=1.0);
+    /// Shadows from the scene's lights and the environment's sun: on (the default) or off
+    shadows: bool = true, "on|off" => parse::switch;
+    /// How many lights may cast shadows, of which one that moves counts as 16; 256 by default
+    shadow_budget: u32 = 256, "N" => parse::within(0..=1024);
+    /// Whether the main light's shadow is resolved into a screen-space mask first: off (the default) or on
+    shadow_mask: bool = false, "on|off" => parse::switch;
+    /// Ambient occlusion: on (the default) or off
+    ao: bool = true, "on|off" => parse::switch;
+    /// Anti-aliasing: auto (the default: fxaa, then supersampling when still), none, fxaa, taa, msaa or ssaa
+    aa: AntiAliasing = AntiAliasing::Auto, "NAME" => parse::choice;
+    /// The frames that a still view averages: 16 by default, or 1 for a single frame
+    samples: u32 = 16, "N" => parse::within(1..=256);
+    /// The share of light that spreads into a glow, from 0 (the default) to 1
+    bloom: f32 = 0.0, "X" => parse::within(0.0..=1.0);
+    /// The fog's density at a height of 0, per metre; 0 (none) by default
+    fog: f32 = 0.0, "X" => parse::within(0.0..=1e6);
+    /// The rise over which the fog thins to 37%, or even (the default)
+    fog_height: Option<f32> = None, "METRES" => parse::word_or("even", parse::within(1e-6..=1e9));
+    /// The fog's colour; a0a8b4 by default
+    fog_color: [u8; 3] = [0xa0, 0xa8, 0xb4], "RRGGBB" => parse::color;
     /// Texture filtering, from 1 (trilinear) to 16; 8 by default
     anisotropy: u16 = 8, "N" => parse::within(1..=16);
-    /// How radiance becomes a displayable colour: neutral (Khronos PBR Neutral, the default) or none (clamp)
+    /// How radiance becomes a displayable colour: neutral (Khronos PBR Neutral, the default), agx, aces or none (clamp)
     tonemap: Tonemap = Tonemap::Neutral, "NAME" => parse::choice;
     /// A multiplier for radiance, or auto (the default), which is chosen once, when the scene opens
     exposure: Option<f32> = None, "X" => parse::word_or("auto",parse::within(1e-12..=1e12));
-    /// What to show: final (the default), albedo, occlusion, specular, gloss, normal, emission, depth, lights, overdraw or passes
+    /// What to show: final (the default), albedo, occlusion, specular, gloss, normal, emission, depth, lights, overdraw, passes, ao, shadow-mask, cascades or shadow-atlas
     view: ViewMode = ViewMode::Final, "NAME" => parse::choice;
 }
 
@@ -128,7 +146,21 @@ macro_rules! own_to_each_side {
     };
 }
 
-own_to_each_side!(path, prepass, pixel_lights, shadows, ao, aa, anisotropy, tonemap, exposure, view);
+own_to_each_side!(
+    path,
+    prepass,
+    pixel_lights,
+    shadows,
+    shadow_budget,
+    shadow_mask,
+    ao,
+    aa,
+    bloom,
+    anisotropy,
+    tonemap,
+    exposure,
+    view
+);
 
 impl Settings {
     pub fn has_prepass(&self) -> bool {
@@ -174,7 +206,7 @@ impl Background {
         match self {
             Self::Environment => Vec4::W,
             Self::Transparent => Vec4::ZERO,
-            Self::Color(srgb) => Vec3::from(srgb.map(|code| linear_from_srgb(f32::from(code) / 255.0))).extend(1.0),
+            Self::Color(srgb) => from_codes(srgb).extend(1.0),
         }
     }
 }

@@ -22,11 +22,6 @@ pub fn switch(text: &str) -> Result<bool> {
     }
 }
 
-pub fn off(text: &str) -> Result<bool> {
-    ensure!(text == "off", "expected off, the only value that this version has");
-    Ok(false)
-}
-
 pub fn text(text: &str) -> Result<String> {
     Ok(text.to_owned())
 }
@@ -71,14 +66,17 @@ pub fn environment(text: &str) -> Result<Environment> {
     })
 }
 
+pub fn color(text: &str) -> Result<[u8; 3]> {
+    let hex = text.trim_start_matches('#');
+    ensure!(hex.len() == 6 && hex.bytes().all(|digit| digit.is_ascii_hexdigit()), "expected a colour such as 202428");
+    let [_, red, green, blue] = u32::from_str_radix(hex, 16)?.to_be_bytes();
+    Ok([red, green, blue])
+}
+
 pub fn background(text: &str) -> Result<Background> {
-    Ok(match text.trim_start_matches('#') {
-        "environment" => Background::Environment,
-        "transparent" => Background::Transparent,
-        hex if hex.len() == 6 && hex.bytes().all(|digit| digit.is_ascii_hexdigit()) => {
-            let [_, red, green, blue] = u32::from_str_radix(hex, 16)?.to_be_bytes();
-            Background::Color([red, green, blue])
-        }
-        _ => bail!("expected environment, transparent or a colour such as 202428"),
-    })
+    match text {
+        "environment" => Ok(Background::Environment),
+        "transparent" => Ok(Background::Transparent),
+        _ => color(text).map(Background::Color).map_err(|error| anyhow::anyhow!("{error}, environment or transparent")),
+    }
 }

@@ -50,6 +50,7 @@ fn arriving(light: &PlacedLight, position: DVec3) -> (DVec3, f64) {
     let falloff = window * window / offset.length_squared();
     match light.emitter.kind {
         LightKind::Directional => (-axis, 1.0),
+        LightKind::Area { .. } => unreachable!("an area light is tested as a grid of points"),
         LightKind::Point => (offset.normalize(), falloff),
         LightKind::Spot { inner, outer } => {
             let (inner, outer) = (f64::from(inner).cos(), f64::from(outer).cos());

@@ -17,19 +17,22 @@ use latelight::{
     gpu::Gpu,
     scene::{
         Scene,
-        settings::{Background, Environment, Settings},
+        settings::{AntiAliasing, Background, Environment, Settings},
     },
 };
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
 
-/// Only the scene's own lights, at an exposure of 1, with coverage in alpha.
+/// Only the scene's own lights, with no shadows or smoothing, at an exposure of 1, with coverage in alpha.
 pub fn plain_settings(width: u32, height: u32) -> Settings {
     Settings {
         size: UVec2::new(width, height),
         environment: Environment::None,
         background: Background::Transparent,
         exposure: Some(1.0),
+        shadows: false,
+        ao: false,
+        aa: AntiAliasing::None,
         ..Settings::default()
     }
 }

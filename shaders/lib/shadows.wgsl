@@ -1,0 +1,59 @@
+// Looking up the shadow atlas. src/render/shadows/ decides what is in it.
+#import lib/surroundings
+
+// Of its distance: the stretch before a cascade's end over which the next one takes over.
+const CASCADE_BLEND = 0.15;
+
+// In the blend, neighbouring pixels choose differently, which costs no second lookup.
+fn cascade_at(distance: f32, pixel: vec2f) -> u32 {
+    return u32(dot(step(view.cascade_ends * (1.0 - CASCADE_BLEND * noise(pixel)), vec3f(distance)), vec3f(1.0)));
+}
+
+// -Z, +Z, +X, -X, +Y, -Y.
+fn cube_face(v: vec3f) -> u32 {
+    let size = abs(v);
+    return select(select(4u + u32(v.y < 0.0), 2u + u32(v.x < 0.0), size.x >= size.y), u32(v.z > 0.0), size.z >= max(size.x, size.y));
+}
+
+fn on_face(v: vec3f, face: u32) -> vec3f {
+    let sign = 1.0 - 2.0 * f32(face & 1u);
+    return select(select(vec3f(v.x, v.z * sign, -v.y * sign), vec3f(v.z * sign, v.y, -v.x * sign), face < 4u), vec3f(v.x * sign, v.y, v.z * sign), face < 2u);
+}
+
+// The texel and depth of a point that is lifted off its surface by a texel, in the map's frame.
+fn shadow_place(map: ShadowMap, point: vec3f, normal: vec3f, is_local: bool) -> vec3f {
+    let texel_size = 2.0 * select(1.0, -point.z, is_local) / (map.zoom * max(map.side, 1.0));
+    let lifted = point - map.centre + normal * texel_size;
+    let ahead = select(1.0, max(-lifted.z, 1e-20), is_local);
+    let across = lifted.xy * vec2f(0.5, -0.5) * (map.zoom / ahead) + 0.5;
+    let depth = select(0.5 + lifted.z * map.depth_scale, map.depth_scale / ahead, is_local);
+    return vec3f(map.corner + clamp(across * map.side, vec2f(2.0), vec2f(map.side - 2.0)), depth);
+}
+
+fn shadow_tap(texel: vec2f, depth: f32) -> f32 {
+    return textureSampleCompareLevel(shadow_atlas, shadow_sampler, texel / vec2f(textureDimensions(shadow_atlas)), depth);
+}
+
+// A cubic B-spline over 4x4 texels, from four bilinear taps (Sigg and Hadwiger 2005).
+fn filtered_shadow(place: vec3f) -> f32 {
+    let centre = floor(place.xy - 0.5) + 0.5;
+    let t = place.xy - centre;
+    let u = 1.0 - t;
+    let second = 2.0 / 3.0 - t * t * (1.0 - 0.5 * t);
+    let fourth = t * t * t / 6.0;
+    let near_weight = u * u * u / 6.0 + second;
+    let near = centre - 1.0 + second / near_weight;
+    let far = centre + 1.0 + fourth / (1.0 - near_weight);
+    let upper = mix(shadow_tap(vec2f(far.x, near.y), place.z), shadow_tap(near, place.z), near_weight.x);
+    let lower = mix(shadow_tap(far, place.z), shadow_tap(vec2f(near.x, far.y), place.z), near_weight.x);
+    return mix(lower, upper, near_weight.y);
+}
+
+// `offset` runs from a local light to the point, and for a directional light it is the point itself.
+fn shadow_of(detail: Detail, offset: vec3f, normal: vec3f, is_local: bool, cascade: u32) -> f32 {
+    let point = rotated(detail.light_from_world, offset);
+    let face = select(0u, cube_face(point), detail.is_cube != 0u);
+    let map = shadow_maps[detail.first_map + select(cascade, face, is_local)];
+    let place = shadow_place(map, on_face(point, face), on_face(rotated(detail.light_from_world, normal), face), is_local);
+    return 1.0 - select(0.0, detail.shadow * (1.0 - filtered_shadow(place)), map.side > 0.0);
+}

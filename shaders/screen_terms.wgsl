@@ -1,0 +1,29 @@
+// What the lit passes read at each pixel: ambient occlusion in red, and the main light's shadow in green.
+#import lib/depth_read
+#import lib/full_screen
+#import lib/shadows
+
+override OCCLUSION: bool;
+// The main light's detail, or 0.
+override MASKED_DETAIL: u32;
+
+@group(2) @binding(0) var halved: texture_2d<f32>;
+
+@fragment
+fn screen_terms_at(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let point = point_at(pixel.xy);
+    let distance = dot(point, view.forward);
+    var terms = vec4f(1.0);
+    if OCCLUSION {
+        var sum = vec2f(0.0);
+        for (var tap = 0u; tap < 4u; tap++) {
+            let other = textureLoad(halved, min((vec2u(pixel.xy) + vec2u(tap & 1u, tap >> 1u)) / 2u, textureDimensions(halved) - 1u), 0);
+            sum += vec2f(other.r, 1.0) / (0.02 + abs(other.g - log2(max(distance, 1e-9))));
+        }
+        terms.r = sum.x / sum.y;
+    }
+    if MASKED_DETAIL != 0u {
+        terms.g = shadow_of(details[MASKED_DETAIL], view.world_eye + point, normal_at(pixel.xy, point), false, cascade_at(distance, pixel.xy));
+    }
+    return terms;
+}

@@ -1,0 +1,44 @@
+//! A still view gets better for some frames, and then stops. Each frame is shifted within the pixel, has
+//! shadow maps for other directions of the sky, and is averaged with those before it.
+
+use glam::{Vec2, Vec3};
+
+use super::{Stage, target::RADIANCE_FORMAT, view::Frame};
+use crate::{
+    gpu::{Program, Recorder, Texture},
+    scene::settings::{AntiAliasing, RenderPath, Settings, ViewMode},
+};
+
+/// Of the Gaussian pixel filter, in pixels.
+const FILTER_DEVIATION: f32 = 0.42;
+
+/// How many frames a still view averages: 0 if one on its own is as good.
+pub fn samples_to_converge(stage: &Stage, eye: Vec3, settings: &Settings) -> u32 {
+    let improves = matches!(settings.aa, AntiAliasing::Auto | AntiAliasing::Taa) || shadows_sky(stage, eye, settings);
+    if improves && settings.samples > 1 && settings.view == ViewMode::Final { settings.samples } else { 0 }
+}
+
+/// From inside a scene, maps over all of it would be coarse, and would leave a closed room dark.
+pub(super) fn shadows_sky(stage: &Stage, eye: Vec3, settings: &Settings) -> bool {
+    let is_outside = stage.bounds.distance_squared(eye) > 0.0 && stage.scene.probes.is_empty();
+    settings.ao && settings.path != RenderPath::VertexLit && stage.environment.gives_light() && is_outside
+}
+
+/// A sunflower spiral, spread as the filter's weights are.
+pub(super) fn jitter(sample: u32, samples: u32) -> Vec2 {
+    let radius = FILTER_DEVIATION * (-2.0 * (1.0 - (sample as f32 - 0.5) / samples as f32).ln()).sqrt();
+    Vec2::from_angle(sample as f32 * std::f32::consts::TAU / std::f32::consts::GOLDEN_RATIO) * radius
+}
+
+pub(super) fn average(recorder: &mut Recorder, frame: &Frame, radiance: &Texture) -> Texture {
+    let mean = frame.texture("mean", radiance.size(), RADIANCE_FORMAT);
+    let inputs = frame.gpu.bind("load", &[("source", radiance)]);
+    recorder.mix_in(
+        "converge",
+        &mean,
+        1.0 / f64::from(frame.sample),
+        Program::full_screen("load", "copy", Vec::new()),
+        &inputs,
+    );
+    mean
+}

@@ -1,0 +1,137 @@
+//! Group 3 of the passes that light: see lib/surroundings.wgsl.
+
+use anyhow::Result;
+use bytemuck::{Pod, Zeroable};
+use glam::{Quat, UVec2, Vec2, Vec3};
+use wgpu::{TextureFormat, TextureViewDimension};
+
+use super::{passes::backdrop, target::RADIANCE_FORMAT, view::Frame};
+use crate::gpu::{Gpu, Switches, Texture};
+
+/// One texel of each kind, to bind where a frame has nothing.
+pub struct Blanks {
+    pub flat: Texture,
+    pub layers: Texture,
+    pub cubes: Texture,
+    pub depth: Texture,
+}
+
+impl Blanks {
+    pub fn new(gpu: &Gpu) -> Self {
+        let layers = Texture::array_target(gpu, "blank", UVec2::ONE, 6, 1, RADIANCE_FORMAT);
+        let depth = Texture::target(gpu, "blank", UVec2::ONE, TextureFormat::Depth32Float);
+        Self { flat: layers.slice(0, 0), cubes: layers.seen_as(TextureViewDimension::CubeArray), layers, depth }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Detail {
+    pub light_from_world: Quat,
+    pub color: Vec3,
+    pub shadow: f32,
+    pub first_map: u32,
+    pub is_cube: u32,
+    pub is_masked: u32,
+    pub cookie_scale: f32,
+    pub cookie: i32,
+    pub falloff: i32,
+    pub half_size: Vec2,
+}
+
+impl Detail {
+    pub fn plain() -> Self {
+        Self { light_from_world: Quat::IDENTITY, cookie: -1, falloff: -1, ..Self::zeroed() }
+    }
+}
+
+pub struct Surroundings {
+    /// Each light's detail, the details, and the shadow maps.
+    pub buffers: [wgpu::Buffer; 3],
+    pub atlas: Option<Texture>,
+    pub screen_terms: Option<Texture>,
+    /// The detail of the light whose shadow is in the mask, or 0.
+    pub masked_detail: u32,
+    pub switches: Switches,
+}
+
+impl Surroundings {
+    /// `details` must start with a plain one and then the sky's. `lights` pairs lights with places in it.
+    pub fn new<Map: Pod>(
+        frame: &Frame,
+        details: &[Detail],
+        lights: &[(u32, u32)],
+        maps: &[Map],
+        atlas: Option<Texture>,
+    ) -> Result<Self> {
+        let (gpu, stage) = (frame.gpu, frame.stage);
+        let mut of_light = vec![0; if lights.is_empty() { 0 } else { stage.lights.count() as usize }];
+        lights.iter().for_each(|&(light, detail)| of_light[light as usize] = detail);
+        let of_place: Vec<u32> =
+            stage.lights.tree.order().iter().map_while(|&light| of_light.get(light as usize).copied()).collect();
+        let any = |has: fn(&Detail) -> bool| u32::from(details.iter().any(has));
+        let switches = vec![
+            ("HAS_ENVIRONMENT", stage.has_ambient_light().into()),
+            ("PROBES", (!stage.scene.probes.is_empty()).into()),
+            ("SKY_SAMPLES", (details.len() - 1 - lights.len()) as u32),
+            ("DETAILS", (!lights.is_empty()).into()),
+            ("SHADOWS", any(|it| it.shadow > 0.0)),
+            ("COOKIES", any(|it| it.cookie >= 0 || it.falloff >= 0)),
+            ("AREA_LIGHTS", any(|it| it.half_size.x > 0.0)),
+        ];
+        let buffers = [
+            gpu.storage("the lights' details", &of_place)?,
+            gpu.storage("the details", details)?,
+            gpu.storage("the shadow maps", maps)?,
+        ];
+        let masked_detail = details.iter().position(|it| it.is_masked != 0).unwrap_or(0) as u32;
+        Ok(Self { buffers, atlas, screen_terms: None, masked_detail, switches })
+    }
+
+    pub fn switches_on_screen(&self) -> Switches {
+        vec![
+            ("READS_SCREEN_TERMS", self.screen_terms.is_some().into()),
+            ("READS_SHADOW_MASK", (self.masked_detail > 0).into()),
+        ]
+    }
+
+    pub fn bind(&self, frame: &Frame) -> wgpu::BindGroup {
+        let (gpu, stage, blank) = (frame.gpu, frame.stage, &frame.stage.blank);
+        gpu.bind(
+            "lib/surroundings",
+            &[
+                ("detail_of_light", &self.buffers[0]),
+                ("details", &self.buffers[1]),
+                ("shadow_maps", &self.buffers[2]),
+                ("shadow_atlas", self.atlas.as_ref().unwrap_or(&blank.depth)),
+                ("shadow_sampler", &gpu.comparing_sampler),
+                ("cookies", &stage.cookies.layers),
+                ("screen_terms", self.screen_terms.as_ref().unwrap_or(&blank.flat)),
+                ("backdrop", backdrop::texture(frame).as_ref().unwrap_or(&blank.flat)),
+                ("probes", &stage.probes.uniform),
+                ("probe_maps", &stage.probes.maps),
+                ("surroundings_sampler", &gpu.sampler),
+            ],
+        )
+    }
+}
+
+#[test]
+fn the_detail_matches_the_shader() {
+    crate::gpu::assert_layout!(
+        "lib/surroundings",
+        "Detail",
+        Detail {
+            light_from_world,
+            color,
+            shadow,
+            first_map,
+            is_cube,
+            is_masked,
+            cookie_scale,
+            cookie,
+            falloff,
+            half_size
+        }
+    );
+}
