@@ -17,6 +17,6 @@ fn number_vertex(vertex: Vertex, instance: Instance, @builtin(instance_index) in
 
 @fragment
 fn identify(fragment: Fragment, @location(8) @interpolate(flat) number: u32) -> @location(0) vec4f {
-    apply_mask(base_color(fragment).a);
+    _ = masked_alpha(fragment);
     return vec4f(view.world_eye + position_at(fragment.pixel.xy, distance_at(fragment.pixel.z)), f32(number));
 }

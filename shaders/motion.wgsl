@@ -22,6 +22,6 @@ fn motion_vertex(vertex: Vertex, instance: Instance, @builtin(instance_index) in
 
 @fragment
 fn motion(fragment: Fragment, @location(8) moved: vec3f) -> @location(0) vec4f {
-    apply_mask(base_color(fragment).a);
+    _ = masked_alpha(fragment);
     return vec4f(moved, 1.0 + f32(DEFORMS));
 }

@@ -3,7 +3,7 @@
 
 @fragment
 fn cut_out(fragment: Fragment) {
-    apply_mask(base_color(fragment).a);
+    _ = masked_alpha(fragment);
 }
 
 override BLENDED: bool;
@@ -13,11 +13,10 @@ override BLENDED: bool;
 fn thin_out(fragment: Fragment) {
     let color = base_color(fragment);
     let metallic = material.metallic * read_map(metallic_roughness_map, metallic_roughness_sampler, METALLIC_ROUGHNESS_MAP, fragment).b;
-    let opacity = select(1.0, color.a, BLENDED) * (1.0 - material.transmission * (1.0 - metallic) * luminance(color.rgb));
+    let opacity = select(1.0, masked_alpha(fragment), BLENDED) * (1.0 - material.transmission * (1.0 - metallic) * luminance(color.rgb));
     let cell = vec2u(fragment.pixel.xy);
     let crossed = cell.x ^ cell.y;
     let bayer = (crossed & 1u) * 8u + (cell.y & 1u) * 4u + (crossed & 2u) + (cell.y & 2u) / 2u;
-    apply_mask(color.a);
     if opacity < (f32(bayer) + 0.5) / 16.0 {
         discard;
     }

@@ -3,6 +3,8 @@
 #import lib/full_screen
 
 override BLURRED: bool;
+// For blend modes that need the background colour in the frame.
+override PLAIN: bool;
 
 @group(1) @binding(0) var panorama: texture_2d<f32>;
 @group(1) @binding(1) var panorama_sampler: sampler;
@@ -19,5 +21,5 @@ fn sky(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     }
     var radiance = exposed(texel.rgb * view.environment_scale);
     radiance = fogged(radiance, ray * 1e9, true); #if FOG
-    return vec4f(radiance, 1.0);
+    return select(vec4f(radiance, 1.0), view.background, PLAIN);
 }

@@ -19,6 +19,8 @@ fn tonemap(screen: Screen) -> @location(0) vec4f {
     if BLOOM {
         texel = mix(texel, textureSampleLevel(glow, glow_sampler, screen.uv, 0.0), view.bloom);
     }
+    // Explicit blend factors can leave anything.
+    texel = vec4f(max(texel.rgb, vec3f(0.0)), saturate(texel.a));
     var color = texel.rgb / max(texel.a, 1e-4);
     if NEUTRAL {
         color = pbr_neutral(color);

@@ -40,6 +40,10 @@ struct View {
     bloom: f32,
     // Changes the noise from one sample of a still view to the next.
     noise_phase: f32,
+    // A mirror's, relative to the eye.
+    clip_plane: vec4f,
+    // What objects are placed from: the eye, or for a shadow map zero.
+    origin: vec3f,
 }
 
 struct Light {

@@ -71,7 +71,7 @@ fn add_area_light(lobes: ptr<function, Lobes>, shading: Shading, light: Light, d
     let radiance = intensity * (window * window / (4.0 * detail.half_size.x * detail.half_size.y));
 
     let alpha = sqrt(shading.alpha_squared);
-    let width = 2.0 * alpha / (1.0 + alpha);
+    let width = 2.0 * alpha * inverseSqrt(1.0 + 3.0 * alpha * alpha);
     let lobe = frame_around(unit(reflection_direction(shading.normal, shading.to_eye, alpha)), shading.normal);
     let narrowed = mat3x3f(lobe[0] / width, lobe[1] / (width * mix(shading.n_dot_v, 1.0, alpha)), lobe[2]);
     let diffuse = cosine_share(transpose(frame_around(shading.normal, shading.to_eye)) * corners);

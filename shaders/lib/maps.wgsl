@@ -16,6 +16,8 @@ struct Material {
     attenuation_distance: f32,
     diffuse_transmission_color: vec3f,
     diffuse_transmission: f32,
+    rim_color: vec3f,
+    rim_power: f32,
     metallic: f32,
     roughness: f32,
     glossiness: f32,
@@ -36,8 +38,12 @@ struct Material {
     thickness: f32,
     dispersion: f32,
     light_map_strength: f32,
+    toon_steps: f32,
+    extrusion: f32,
+    extrusion_pixels: f32,
     // For each slot, the rows of its transform, and then each axis's wrapping.
     placements: array<mat2x4f, 32>,
+    parameters: array<vec4f, 16>,
 }
 
 @group(1) @binding(0) var<uniform> material: Material;
@@ -85,23 +91,35 @@ fn read_blurred_map(texels: texture_2d<f32>, filtering: sampler, map: u32, verte
 }
 
 fn read_extra_map(map: u32, fragment: Fragment) -> vec4f {
-    let place = map >> 10u;
-    if map == 0u {
-        return vec4f(1.0);
-    }
-    let uv = map_uv(map, fragment);
-    switch place {
+    return read_extra(map, map_uv(map, fragment));
+}
+
+fn read_extra(map: u32, uv: vec2f) -> vec4f {
+    switch select(map >> 10u, 99u, map == 0u) {
+        case 99u: { return vec4f(1.0); }
         case 0u: { return textureSample(first_extra_map, first_extra_sampler, uv); }
         case 1u: { return textureSample(second_extra_map, second_extra_sampler, uv); }
         case 2u: { return textureSample(third_extra_map, third_extra_sampler, uv); }
-        default: {
-            // The layers share one sampler, which repeats. 1 mirrors and 2 clamps.
-            let rows = material.placements[extractBits(map, 5u, 5u)];
-            let wrap = vec2f(rows[0].w, rows[1].w);
-            let edge = 0.5 / vec2f(textureDimensions(overflow_maps));
-            let folded = select(uv, 1.0 - abs(2.0 * fract(uv * 0.5) - 1.0), wrap == vec2f(1.0));
-            let wrapped = select(clamp(folded, edge, 1.0 - edge), uv, wrap == vec2f(0.0));
-            return textureSample(overflow_maps, overflow_sampler, wrapped, place - 3u);
-        }
+        default: { return textureSample(overflow_maps, overflow_sampler, wrapped(map, uv), (map >> 10u) - 3u); }
     }
+}
+
+// For where there are no derivatives: at a vertex, or in the loop over lights.
+fn read_extra_level(map: u32, uv: vec2f, level: f32) -> vec4f {
+    switch select(map >> 10u, 99u, map == 0u) {
+        case 99u: { return vec4f(1.0); }
+        case 0u: { return textureSampleLevel(first_extra_map, first_extra_sampler, uv, level); }
+        case 1u: { return textureSampleLevel(second_extra_map, second_extra_sampler, uv, level); }
+        case 2u: { return textureSampleLevel(third_extra_map, third_extra_sampler, uv, level); }
+        default: { return textureSampleLevel(overflow_maps, overflow_sampler, wrapped(map, uv), (map >> 10u) - 3u, level); }
+    }
+}
+
+// The array's layers share one sampler, which repeats. 1 mirrors and 2 clamps.
+fn wrapped(map: u32, uv: vec2f) -> vec2f {
+    let rows = material.placements[extractBits(map, 5u, 5u)];
+    let wrap = vec2f(rows[0].w, rows[1].w);
+    let edge = 0.5 / vec2f(textureDimensions(overflow_maps));
+    let folded = select(uv, 1.0 - abs(2.0 * fract(uv * 0.5) - 1.0), wrap == vec2f(1.0));
+    return select(clamp(folded, edge, 1.0 - edge), uv, wrap == vec2f(0.0));
 }

@@ -2,6 +2,7 @@
 #import lib/layers #if LAYERED
 #import lib/maps
 #import lib/surface
+#import lib/user_shader #if USER_SHADER
 
 override BASE_COLOR_MAP: u32;
 override METALLIC_ROUGHNESS_MAP: u32;
@@ -16,6 +17,8 @@ override MASKED: bool;
 override DOUBLE_SIDED: bool;
 override SPECULAR_GLOSSINESS: bool;
 override UNLIT: bool;
+override LAMBERT: bool;
+override CLIPPED: bool;
 override LAYERED: bool;
 override RECEIVES_SHADOWS: bool;
 
@@ -32,10 +35,41 @@ fn base_color(fragment: Fragment) -> vec4f {
 }
 
 // Call it last: on some drivers a discarded pixel spoils its neighbours' derivatives.
-fn apply_mask(alpha: f32) {
-    if MASKED && alpha < material.alpha_cutoff {
+fn apply_mask(alpha: f32, pixel: vec4f) {
+    let is_behind_mirror = CLIPPED && dot(view.clip_plane, vec4f(position_at(pixel.xy, distance_at(pixel.z)), 1.0)) < 0.0;
+    if (MASKED && alpha < material.alpha_cutoff) || is_behind_mirror {
         discard;
     }
+}
+
+// For the passes that need no more of the surface. Discards the fragment if it is masked out.
+fn masked_alpha(fragment: Fragment) -> f32 {
+    var alpha = base_color(fragment).a;
+    alpha = material_surface(fragment, true).alpha; #if USER_EDITS
+    apply_mask(alpha, fragment.pixel);
+    return alpha;
+}
+
+// An outline's hull: pushed out along the normal, in the world's units and then in pixels.
+fn extruded(position: vec3f, normal: vec3f) -> vec4f {
+    let clip = view.clip_from_relative * vec4f(position + normal * material.extrusion, 1.0);
+    let ahead = view.clip_from_relative * vec4f(normal, 0.0);
+    let outwards = unit(vec3f((ahead.xy * clip.w - clip.xy * ahead.w) * view.size, 0.0)).xy;
+    return clip + vec4f(outwards * material.extrusion_pixels * 2.0 / view.size * clip.w, 0.0, 0.0);
+}
+
+// The emission texture holds the mirrored view, left for right. It takes the place of the specular lobe.
+fn mirroring(given: Surface, fragment: Fragment, n_dot_v: f32) -> Surface {
+    let tilt = given.normal - unit(fragment.normal.xyz);
+    let screen = (fragment.pixel.xy - view.jitter) / view.size + 0.1 * vec2f(dot(tilt, unit(view.right)), -dot(tilt, unit(view.up)));
+    let seen = textureSampleLevel(emission_map, frame_sampler, vec2f(1.0 - screen.x, screen.y), 0.0);
+    let fresnel = mix(given.f0, vec3f(given.f90), pow(1.0 - n_dot_v, 5.0));
+    var surface = given;
+    surface.emission = (seen.rgb + view.background.rgb * (1.0 - seen.a)) * fresnel;
+    surface.diffuse *= 1.0 - max3(fresnel);
+    surface.f0 = vec3f(0.0);
+    surface.f90 = 0.0;
+    return surface;
 }
 
 // Discards the fragment if it is masked out.
@@ -54,10 +88,15 @@ fn material_surface(fragment: Fragment, front_facing: bool) -> Surface {
     var surface = surface_of_texels(texels, mapped_normal(fragment, NORMAL_MAP, bump, material.normal_scale) * side);
     surface.roughness = antialiased_roughness(surface.roughness, unit(fragment.normal.xyz));
     let glow = read_map(emission_map, emission_sampler, EMISSION_MAP, fragment).rgb;
-    surface.emission += exposed(material.emission * material.emission_strength * glow);
+    surface.emission += exposed(material.emission * material.emission_strength * glow); #if !SCREEN
+    surface.emission += material.emission * material.emission_strength * textureSampleLevel(emission_map, frame_sampler, uv_of(fragment, 0u), 0.0).rgb; #if MONITOR
+    let n_dot_v = clamp(dot(surface.normal, direction_to_eye(position_at(fragment.pixel.xy, 1.0))), 0.0, 0.9999);
+    surface = mirroring(surface, fragment, n_dot_v); #if MIRROR
+    surface.emission += exposed(material.rim_color * pow(1.0 - n_dot_v, material.rim_power)); #if RIM
+    surface = with_user_edits(surface, fragment, side); #if USER_EDITS
     surface.emission += exposed(surface.diffuse * material.light_map_strength * read_extra_map(LIGHT_MAP, fragment).rgb); #if LIGHT_MAP
     surface = with_layers(surface, texels, layer_texels(fragment), fragment, side); #if LAYERED
-    apply_mask(surface.alpha);
+    apply_mask(surface.alpha, fragment.pixel);
     return surface;
 }
 
@@ -81,9 +120,9 @@ fn surface_of_texels(texels: Texels, normal: vec3f) -> Surface {
     if UNLIT {
         return Surface(vec3f(0.0), vec3f(0.0), 0.0, 1.0, 1.0, normal, color * view.unlit_scale, false, texels.base_color.a);
     }
-    var metallic = material.metallic * texels.metallic_roughness.b;
+    var metallic = select(material.metallic * texels.metallic_roughness.b, 0.0, LAMBERT);
     var roughness = material.roughness * texels.metallic_roughness.g;
-    var strength = material.specular * texels.specular.a;
+    var strength = select(material.specular * texels.specular.a, 0.0, LAMBERT);
     var of_ior = f0_of_ior(material.ior);
     if SPECULAR_GLOSSINESS {
         metallic = 0.0;

@@ -31,6 +31,7 @@ struct Fragment {
     @location(4) uvs_1: vec4f, #if HAS_UVS_1
     @location(5) uvs_2: vec4f, #if HAS_UVS_2
     @location(6) uvs_3: vec4f, #if HAS_UVS_3
+    @location(7) world_position: vec3f, #if USER_SHADER
 }
 
 fn relative_position(position: vec3f, instance: Instance) -> vec3f {
@@ -47,13 +48,17 @@ fn mesh_vertex(vertex: Vertex, instance: Instance) -> Fragment {
     return transform_vertex(vertex, instance);
 }
 
-fn transform_vertex(vertex: Vertex, instance: Instance) -> Fragment {
+fn transform_vertex(given: Vertex, instance: Instance) -> Fragment {
+    var vertex = given;
+    vertex = with_user_movement(given, instance); #if USER_MOVES
     let rows = mat3x3f(instance.x.xyz, instance.y.xyz, instance.z.xyz);
     let handedness = select(1.0, -1.0, determinant(rows) < 0.0);
 
     var fragment: Fragment;
     fragment.pixel = view.clip_from_relative * vec4f(relative_position(vertex.position, instance), 1.0);
     fragment.normal = vec4f(unit(vertex.normal * cofactors(rows)) * handedness, 0.0); #if HAS_NORMALS
+    fragment.pixel = extruded(relative_position(vertex.position, instance), fragment.normal.xyz); #if EXTRUDED
+    fragment.world_position = view.origin + relative_position(vertex.position, instance); #if USER_SHADER
     fragment.normal.w = length(fragment.normal.xyz * transpose(rows)); #if LAYERED
     fragment.tangent = vec4f(unit(vertex.tangent.xyz * rows), vertex.tangent.w * handedness); #if HAS_TANGENTS
     fragment.color = vertex.color; #if HAS_COLORS

@@ -76,6 +76,7 @@ fn add_light(lobes: ptr<function, Lobes>, shading: Shading, light: Light, place:
     intensity *= detail_gain(detail, light, shading, arriving.xyz); #if DETAILS
     lobes.counts += vec2f(1.0, f32(arriving.w > 0.0));
     lobes.layers = with_light(lobes.layers, shading, arriving.xyz, intensity * arriving.w); #if LAYERED
+    if MODEL != 0u { add_stylised_light(lobes, shading, arriving.xyz, intensity * arriving.w); return; } #if LIGHTING_MODEL
     if detail.half_size.x > 0.0 { add_area_light(lobes, shading, light, detail, intensity); return; } #if AREA_LIGHTS
 
     var specular = microfacets(shading.normal, shading.to_eye, arriving.xyz, shading.alpha_squared, shading.n_dot_v);

@@ -47,7 +47,8 @@ struct Probes {
 @group(3) @binding(3) var shadow_atlas: texture_depth_2d;
 @group(3) @binding(4) var shadow_sampler: sampler_comparison;
 @group(3) @binding(5) var cookies: texture_2d_array<f32>;
-// Ambient occlusion, and the main light's shadow.
+// Ambient occlusion, and the main light's shadow. Those do not apply to the late pass, which gets the
+// opaque frame's distances here, because a stage has only 16 textures.
 @group(3) @binding(6) var screen_terms: texture_2d<f32>;
 @group(3) @binding(7) var backdrop: texture_2d<f32>;
 @group(3) @binding(8) var<uniform> probes: Probes;

@@ -57,6 +57,11 @@ impl Display {
 
         let context = egui::Context::default();
         theme::apply(&context);
+        // For other threads. What the interface itself asks for comes back in each frame's output.
+        let (waker, own_thread) = (Arc::downgrade(&window), std::thread::current().id());
+        context.set_request_repaint_callback(move |_| {
+            waker.upgrade().filter(|_| std::thread::current().id() != own_thread).inspect(|it| it.request_redraw());
+        });
         let (scale, texture_limit) =
             (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
         let input =

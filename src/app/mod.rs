@@ -9,9 +9,14 @@ mod playback;
 mod theme;
 mod tools;
 mod viewer;
+mod watcher;
 mod world;
 
-use std::{path::PathBuf, time::Instant};
+use std::{
+    path::PathBuf,
+    sync::{Arc, Mutex},
+    time::Instant,
+};
 
 use anyhow::{Result, anyhow};
 use winit::{
@@ -35,12 +40,23 @@ type Opened = (Scene, Settings);
 pub struct Library {
     pub paths: Vec<PathBuf>,
     /// What the command line changes in each scene's own settings.
-    pub adjust: Box<dyn Fn(Settings) -> Settings>,
+    adjust: Box<dyn Fn(Settings) -> Settings>,
+    /// Those that the last opening read, or tried to.
+    files: Arc<Mutex<Vec<PathBuf>>>,
 }
 
 impl Library {
-    fn open(&self, index: usize, choose: impl Fn(Settings) -> Settings) -> Result<Opened> {
-        import::open_with(&self.paths[index], &import::Access::Attended, &|own| choose((self.adjust)(own)))
+    pub fn new(paths: Vec<PathBuf>, adjust: impl Fn(Settings) -> Settings + 'static) -> Self {
+        Self { paths, adjust: Box::new(adjust), files: Arc::default() }
+    }
+
+    fn take_files(&self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.files.lock().expect("no panic under the lock"))
+    }
+    pub fn open(&self, index: usize, choose: impl Fn(Settings) -> Settings) -> Result<Opened> {
+        import::open_with(&self.paths[index], &import::Access::Attended(self.files.clone()), &|own| {
+            choose((self.adjust)(own))
+        })
     }
 }
 

@@ -82,7 +82,7 @@ impl FreeCamera {
 
     pub fn camera(&self) -> Camera {
         let rotation = Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(self.pitch);
-        Camera { eye: self.eye, rotation, lens: Lens::free(self.fov, &self.bounds) }
+        Camera::new(self.eye, rotation, Lens::free(self.fov, &self.bounds))
     }
 
     pub fn apply(&mut self, gesture: &Gesture, mode: Mode) {

@@ -44,6 +44,7 @@ impl Viewer {
     pub fn show(&mut self, ui: &mut egui::Ui, gpu: &Gpu) {
         let since = std::mem::replace(&mut self.last_frame, Instant::now());
         self.world.seconds = since.elapsed().as_secs_f32().min(LONGEST_STEP_SECONDS);
+        self.world.watch(ui.ctx());
         self.shortcuts(ui);
         header::show(ui, &mut self.world, &mut self.tab, gpu);
         let (world, tool) = (&mut self.world, self.tools.get(self.tab));
@@ -72,13 +73,16 @@ impl Viewer {
 
     /// Draws what has changed, and returns how soon to come back.
     pub fn draw(&mut self, canvas: &mut Canvas) -> Result<Option<Duration>> {
-        let has_new_scene = self.world.open_requested(canvas.gpu);
+        let shown = self.world.shown;
+        let attempt = self.world.open_requested(canvas.gpu);
+        let has_new_scene = attempt == Some(true);
         if has_new_scene || self.drawn_tab != self.tab {
             self.tools.get(std::mem::replace(&mut self.drawn_tab, self.tab)).close(canvas);
         }
-        if has_new_scene {
+        if has_new_scene && self.world.shown != shown {
             self.tools = Tools::new(&self.world.settings);
         }
-        self.tools.get(self.tab).draw(canvas, &mut self.world)
+        let pause = self.tools.get(self.tab).draw(canvas, &mut self.world)?;
+        Ok(attempt.map(|_| Duration::ZERO).or(pause))
     }
 }

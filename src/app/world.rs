@@ -9,12 +9,13 @@ use super::{
     Library, Opened,
     navigation::{FreeCamera, Gesture, Mode},
     playback::Playback,
+    watcher::Watcher,
 };
 use crate::{
     gpu::Gpu,
     render::{Moment, Stage},
     scene::{
-        camera::Camera,
+        camera::{Camera, find},
         settings::{Background, Environment, Settings},
     },
 };
@@ -24,8 +25,10 @@ pub struct World {
     /// The open scene's place in the library, and the one that the user has asked for.
     pub shown: usize,
     pub requested: usize,
-    /// The `scene` and `variant` that it was opened with.
-    chosen: (Option<String>, Option<String>),
+    opened_with: Settings,
+    /// What it was read from, and what any attempt that has failed since then named.
+    files: Vec<std::path::PathBuf>,
+    watcher: Option<Watcher>,
     /// Why the last thing asked for could not be done.
     pub problem: Option<String>,
     pub stage: Stage,
@@ -57,7 +60,9 @@ impl World {
             library,
             shown: 0,
             requested: 0,
-            chosen: (settings.scene.clone(), settings.variant.clone()),
+            opened_with: settings.clone(),
+            files: Vec::new(),
+            watcher: None,
             problem: None,
             panorama: panorama(&settings),
             playback: Playback::new(&settings),
@@ -77,7 +82,9 @@ impl World {
 
     /// Looks through one of the scene's cameras, or frames the whole scene.
     pub fn look_through(&mut self, camera: Option<String>) {
-        self.free_camera = None;
+        let scene = &self.stage.scene;
+        let own_path = camera.as_ref().and_then(|name| scene.cameras[find(scene, name).ok()?].path);
+        (self.free_camera, self.settings.path) = (None, own_path.unwrap_or(self.settings.path));
         (self.settings.camera, self.settings.eye, self.settings.target) = (camera, None, None);
     }
 
@@ -107,7 +114,13 @@ impl World {
     }
 
     pub fn has_motion(&self) -> bool {
-        self.duration() > 0.0 || self.settings.lights > 0
+        let scene = &self.stage.scene;
+        let mut shaders = scene
+            .materials
+            .iter()
+            .filter_map(|it| it.shader.as_deref())
+            .chain(scene.effects.iter().map(|it| &it.shader));
+        self.duration() > 0.0 || self.settings.lights > 0 || shaders.any(|shader| shader.code.contains("time("))
     }
 
     fn camera(&self) -> Result<Camera> {
@@ -124,39 +137,46 @@ impl World {
         Ok((Shot { camera: self.camera()?, moment, revision: self.stage.revision() }, took))
     }
 
-    /// Opens another file, or another scene or variant of this one, if the user has asked for it.
-    /// Returns whether it did. If it cannot, what is open stays.
-    pub fn open_requested(&mut self, gpu: &Gpu) -> bool {
+    /// Starts to watch the open scene's files, unless they are being watched.
+    pub fn watch(&mut self, context: &egui::Context) {
+        self.watcher.get_or_insert_with(|| {
+            self.files.extend(self.library.take_files());
+            Watcher::new(self.files.clone(), context.clone())
+        });
+    }
+
+    /// Opens another file, scene or variant if the user has asked for it, or this one again if it was saved.
+    /// Returns whether that worked, or `None` if there was no need. If it fails, what is open stays.
+    pub fn open_requested(&mut self, gpu: &Gpu) -> Option<bool> {
         let requested = std::mem::replace(&mut self.requested, self.shown);
-        let wanted = (
-            std::mem::replace(&mut self.settings.scene, self.chosen.0.clone()),
-            std::mem::replace(&mut self.settings.variant, self.chosen.1.clone()),
-        );
-        let is_same_file = requested == self.shown;
-        if is_same_file && wanted == self.chosen {
-            return false;
-        }
-        let choose = |own| {
-            if is_same_file {
-                Settings {
-                    scene: wanted.0.clone(),
-                    variant: wanted.1.clone(),
-                    camera: self.settings.camera.clone().filter(|_| wanted.0 == self.chosen.0),
-                    ..self.settings.clone()
-                }
-            } else {
-                own
-            }
+        let scene = std::mem::replace(&mut self.settings.scene, self.opened_with.scene.clone());
+        let variant = std::mem::replace(&mut self.settings.variant, self.opened_with.variant.clone());
+        let (is_same_file, is_same_scene) = (requested == self.shown, scene == self.settings.scene);
+        let was_saved = self.watcher.as_ref().is_some_and(Watcher::has_changed);
+        (!is_same_file || !is_same_scene || variant != self.settings.variant || was_saved).then_some(())?;
+
+        let choose = |own: Settings| {
+            if is_same_file { Settings { scene: scene.clone(), variant: variant.clone(), ..own } } else { own }
         };
         let opened = self.library.open(requested, choose).and_then(|opened| stage(gpu, opened));
-        self.problem = opened.as_ref().err().map(|error| format!("{error:#}"));
-        let Ok((stage, settings)) = opened else { return false };
-        self.free_camera.take_if(|_| !is_same_file || wanted.0 != self.chosen.0);
-        (self.playback, self.panorama) = (Playback::new(&settings), panorama(&settings));
-        self.chosen = (settings.scene.clone(), settings.variant.clone());
-        self.settings = Settings { size: self.settings.size, path: self.settings.path, ..settings };
+        (self.problem, self.watcher) = (opened.as_ref().err().map(|error| format!("{error:#}")), None);
+        let Ok((stage, own)) = opened else { return Some(false) };
+        let is_same_view = is_same_file && is_same_scene;
+        let before = Settings { scene, variant, ..std::mem::replace(&mut self.opened_with, own.clone()) };
+        // What the user has set stays, unless the file's own settings have changed or it no longer fits.
+        let kept = Settings { scene: own.scene.clone(), variant: own.variant.clone(), ..self.settings.clone() };
+        let still_fits = stage.camera(&kept).is_ok() && stage.scene.animation(&kept).is_ok();
+        self.settings = if is_same_view && before == own && still_fits {
+            kept
+        } else {
+            Settings { size: self.settings.size, ..own }
+        };
+        if !is_same_view {
+            (self.free_camera, self.playback) = (None, Playback::new(&self.settings));
+        }
+        (self.panorama, self.files) = (panorama(&self.opened_with), Vec::new());
         (self.stage, self.shown, self.requested, self.selected_light) = (stage, requested, requested, 0);
-        true
+        Some(true)
     }
 }
 

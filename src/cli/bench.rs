@@ -18,7 +18,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .gltf or .glb file, or `demo`
+    /// A scene file, a .gltf or .glb file, or `demo`
     #[arg(value_name = "SCENE")]
     file: PathBuf,
     /// Frames to time; frame i is i/60 seconds after --time

@@ -22,7 +22,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .gltf or .glb file, or `demo`
+    /// A scene file, a .gltf or .glb file, or `demo`
     #[arg(value_name = "SCENE")]
     file: PathBuf,
     /// The folder for the pictures, comparison.json and report.html

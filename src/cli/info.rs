@@ -11,7 +11,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .gltf or .glb file, or `demo`
+    /// A scene file, a .gltf or .glb file, or `demo`
     scene: PathBuf,
     /// Print JSON
     #[arg(long)]

@@ -5,6 +5,7 @@ mod compare;
 mod flags;
 mod info;
 mod output;
+mod probe;
 mod render;
 mod terminal;
 mod window;
@@ -25,7 +26,8 @@ use terminal::{print, printable, progress_bar, table, tell};
 
 /// A deferred-shading glTF renderer that shows what each rendering path costs.
 ///
-/// With no command it opens a window. Wherever a SCENE is expected, `demo` is the built-in one.
+/// With no command it opens a window. Wherever a SCENE is expected, it may be a .gltf, .glb or .toml file, `demo`, or
+/// one of the examples, such as `example:mirrors`.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Cli {
@@ -45,6 +47,8 @@ enum Command {
     Bench(bench::Arguments),
     /// Say what a scene holds
     Info(info::Arguments),
+    /// Save a cube map of what is all round a probe or the camera
+    Probe(probe::Arguments),
 }
 
 pub fn main() -> ExitCode {
@@ -55,6 +59,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Compare(arguments)) => compare::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments, started),
+        Some(Command::Probe(arguments)) => probe::run(arguments),
         Some(Command::Info(arguments)) => info::run(arguments),
     };
     match outcome {

@@ -12,7 +12,7 @@ use crate::{analysis::headless::Headless, gpu::Gpu, scene::settings::Settings};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// .gltf or .glb files, or `demo`
+    /// Scene files, .gltf or .glb files, or `demo`
     #[arg(value_name = "SCENE", required = true)]
     scenes: Vec<PathBuf>,
     /// A .png or .exr file, or a folder, which gets a PNG for each scene

@@ -7,7 +7,7 @@ use crate::{app, import::DEMO};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// .gltf or .glb files; the window lists them and shows one at a time
+    /// Scene files, .gltf or .glb files; the window lists them and shows one at a time
     #[arg(value_name = "SCENE", default_value = DEMO)]
     scenes: Vec<PathBuf>,
     #[command(flatten)]
@@ -15,5 +15,5 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { scenes, flags }: Arguments) -> Result<()> {
-    app::run(app::Library { paths: scenes, adjust: Box::new(move |own| flags.over(own)) })
+    app::run(app::Library::new(scenes, move |own| flags.over(own)))
 }

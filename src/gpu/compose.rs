@@ -17,7 +17,8 @@ pub fn value_of(switches: &Switches, name: &str) -> u32 {
     switches.iter().rfind(|switch| switch.0 == name).map_or(0, |switch| switch.1)
 }
 
-pub fn compose(name: &str, switches: &Switches) -> String {
+/// `plug` is a user's code, for `#import plug`. It goes last, so its lines are the source's last.
+pub fn compose(name: &str, switches: &Switches, plug: Option<&str>) -> String {
     let mut source = String::new();
     append(name, switches, &mut Vec::new(), &mut source);
     let fields = |name: &str| {
@@ -32,11 +33,11 @@ pub fn compose(name: &str, switches: &Switches) -> String {
         }
         _ => line.to_owned(),
     };
-    source.lines().map(splice).collect::<Vec<_>>().join("\n")
+    source.lines().map(splice).chain(plug.map(str::to_owned)).collect::<Vec<_>>().join("\n")
 }
 
 fn append<'a>(name: &'a str, switches: &Switches, seen: &mut Vec<&'a str>, source: &mut String) {
-    if seen.contains(&name) {
+    if seen.contains(&name) || name == "plug" {
         return;
     }
     seen.push(name);
@@ -56,4 +57,27 @@ fn append<'a>(name: &'a str, switches: &Switches, seen: &mut Vec<&'a str>, sourc
 
 pub fn parse(source: &str) -> naga::Module {
     naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)))
+}
+
+/// Checks a user's code within one of our shaders. The error holds a line of `plug`, if it has one.
+pub fn check_plug(name: &str, switches: &Switches, plug: &str) -> Result<(), (Option<usize>, String)> {
+    let source = compose(name, switches, Some(plug));
+    let line = |span: naga::Span| {
+        Some(
+            plug.as_bytes()
+                .get(..span.to_range()?.start.checked_sub(source.len() - plug.len())?)?
+                .split(|&it| it == b'\n')
+                .count(),
+        )
+    };
+    let module = naga::front::wgsl::parse_str(&source)
+        .map_err(|error| (error.labels().find_map(|(span, _)| line(span)), error.message().to_owned()))?;
+    let mut validator =
+        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());
+    validator.validate(&module).map(drop).map_err(|error| {
+        (
+            error.spans().filter_map(|&(span, _)| line(span)).last(),
+            format!("{:#}", anyhow::Error::new(error.into_inner())),
+        )
+    })
 }

@@ -8,6 +8,7 @@ pub const NO_ADAPTER: &str = "no graphics adapter was found: latelight needs a V
                               (on Debian and Ubuntu, install mesa-vulkan-drivers)";
 
 const WELCOME_FEATURES: wgpu::Features = wgpu::Features::TIMESTAMP_QUERY
+    .union(wgpu::Features::DEPTH32FLOAT_STENCIL8)
     .union(wgpu::Features::TEXTURE_COMPRESSION_BC)
     .union(wgpu::Features::TEXTURE_COMPRESSION_ASTC);
 

@@ -15,7 +15,7 @@ mod timestamps;
 
 pub use buffer::GrowingBuffer;
 pub use capture::Step;
-pub use compose::Switches;
+pub use compose::{Switches, check_plug};
 pub use device::{Gpu, NO_ADAPTER};
 pub use pipeline::{Pipeline, Program, VertexStream};
 pub use pool::Pool;

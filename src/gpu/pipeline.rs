@@ -22,6 +22,10 @@ pub struct Program {
     pub depth_write: bool,
     /// Pushes depth away by its change over this many pixels.
     pub slope_bias: u8,
+    pub color_mask: wgpu::ColorWrites,
+    pub stencil: wgpu::StencilFaceState,
+    /// A user's code.
+    pub plug: Option<Arc<str>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -45,6 +49,9 @@ impl Program {
             depth_test: wgpu::CompareFunction::Always,
             depth_write: false,
             slope_bias: 0,
+            color_mask: wgpu::ColorWrites::ALL,
+            stencil: wgpu::StencilFaceState::IGNORE,
+            plug: None,
         }
     }
 
@@ -85,7 +92,7 @@ impl Gpu {
     pub(super) fn compute_pipeline(&self, shader: &'static str, entry: &'static str) -> wgpu::ComputePipeline {
         let mut pipelines = self.pipelines.compute.lock().expect("no panic under the lock");
         let compile = || {
-            let shader = self.shader(shader, &Vec::new());
+            let shader = self.shader(shader, &Vec::new(), None);
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(entry),
                 layout: Some(&shader.layout),
@@ -99,7 +106,7 @@ impl Gpu {
     }
 
     fn compile(&self, program: &Program, formats: &Formats) -> wgpu::RenderPipeline {
-        let shader = self.shader(program.shader, &program.switches);
+        let shader = self.shader(program.shader, &program.switches, program.plug.as_deref());
         let constants = shader.constants(&program.switches);
         let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let buffers = program.streams.iter().map(|VertexStream { stride, step, attributes }| {
@@ -108,8 +115,12 @@ impl Gpu {
         let mut targets: Vec<_> =
             formats.colors.iter().map(|&format| Some(wgpu::ColorTargetState::from(format))).collect();
         if let Some(Some(last)) = targets.last_mut() {
-            last.blend = program.blend;
+            (last.blend, last.write_mask) = (program.blend, program.color_mask);
         }
+        let stencil = formats
+            .depth
+            .filter(|it| it.has_stencil_aspect())
+            .map_or(wgpu::StencilFaceState::IGNORE, |_| program.stencil);
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(program.shader),
             layout: Some(&shader.layout),
@@ -124,7 +135,7 @@ impl Gpu {
                 format,
                 depth_write_enabled: Some(program.depth_write),
                 depth_compare: Some(program.depth_test),
-                stencil: Default::default(),
+                stencil: wgpu::StencilState { front: stencil, back: stencil, read_mask: 255, write_mask: 255 },
                 bias: wgpu::DepthBiasState { slope_scale: -f32::from(program.slope_bias), ..Default::default() },
             }),
             multisample: wgpu::MultisampleState { count: formats.samples, ..Default::default() },

@@ -94,7 +94,7 @@ impl<'gpu> Recorder<'gpu> {
                 DepthUse::ClearAndWrite if is_live => Some(wgpu::Operations::default()),
                 _ => Some(wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store }),
             },
-            stencil_ops: None,
+            stencil_ops: texture.format().has_stencil_aspect().then(wgpu::Operations::default),
         });
         let timestamp_writes = self.timestamps.as_mut().map(|timestamps| {
             let (query_set, beginning_of_pass_write_index, end_of_pass_write_index) = timestamps.next_pass(self.gpu);
@@ -130,6 +130,12 @@ impl<'gpu> Recorder<'gpu> {
         pass.bind(groups);
         pass.full_screen(program);
         pass
+    }
+
+    /// Between textures of one size and any colour formats.
+    pub fn copy(&mut self, name: &'static str, source: &Texture, target: &Texture) {
+        let inputs = self.gpu.bind("load", &[("source", source)]);
+        self.fill(name, target, Program::full_screen("load", "copy", Vec::new()), &[&inputs]).count_inputs(&[source]);
     }
 
     /// A full-screen draw that takes this `share` of `target`, and leaves the rest to what is there.

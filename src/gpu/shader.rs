@@ -51,16 +51,16 @@ impl Binding for Texture {
 }
 
 impl Gpu {
-    pub(super) fn shader(&self, name: &'static str, switches: &Switches) -> Arc<Shader> {
+    pub(super) fn shader(&self, name: &'static str, switches: &Switches, plug: Option<&str>) -> Arc<Shader> {
         let mut shaders = self.shaders.by_source.lock().expect("no panic under the lock");
         let new = |source: &String| Arc::new(Shader::new(&self.device, name, parse(source)));
-        shaders.entry(compose(name, switches)).or_insert_with_key(new).clone()
+        shaders.entry(compose(name, switches, plug)).or_insert_with_key(new).clone()
     }
 
     /// Fills the group that holds these variables of `shader`. It also fits other shaders that import them.
     pub fn bind(&self, shader: &'static str, variables: &[(&str, &dyn Binding)]) -> wgpu::BindGroup {
         let mut shaders = self.shaders.by_name.lock().expect("no panic under the lock");
-        let shader = shaders.entry(shader).or_insert_with(|| self.shader(shader, &Vec::new()));
+        let shader = shaders.entry(shader).or_insert_with(|| self.shader(shader, &Vec::new(), None));
         let entries: Vec<_> = variables
             .iter()
             .map(|(name, value)| wgpu::BindGroupEntry {
@@ -167,7 +167,7 @@ pub(crate) use assert_layout;
 #[cfg(test)]
 impl Gpu {
     pub(crate) fn struct_layout(shader: &str, name: &str) -> (Vec<(String, usize)>, usize) {
-        let module = parse(&compose(shader, &Vec::new()));
+        let module = parse(&compose(shader, &Vec::new(), None));
         let (_, found) = module.types.iter().find(|(_, it)| it.name.as_deref() == Some(name)).unwrap();
         let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is not a struct") };
         (members.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize)).collect(), *span as usize)

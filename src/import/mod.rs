@@ -8,21 +8,27 @@ mod image;
 mod ktx;
 pub mod mipmaps;
 mod panorama;
+mod scene_file;
 mod tangents;
 
 use std::{
     io::Read,
     path::{Path, PathBuf},
+    sync::{Arc, Mutex},
 };
 
 use anyhow::{Context, Result, ensure};
 
 use crate::scene::{
     Scene,
+    bounds::Bounds,
+    camera,
     panorama::Panorama,
     pose::Pose,
     settings::{Environment, Settings},
 };
+
+pub use scene_file::examples;
 
 /// The name that stands for the built-in scene wherever a file is expected.
 pub const DEMO: &str = "demo";
@@ -35,7 +41,17 @@ pub enum Access {
     /// Its URIs stay below this folder, or with none below its own. Any fault is an error.
     Unattended(Option<PathBuf>),
     /// Its URIs may climb out with `../`, and a texture that cannot be read becomes a placeholder.
-    Attended,
+    /// Each file that it names is added to the list, even if the opening fails.
+    Attended(Arc<Mutex<Vec<PathBuf>>>),
+}
+
+impl Access {
+    fn note(&self, path: PathBuf) -> PathBuf {
+        if let Self::Attended(files) = self {
+            files.lock().expect("no panic under the lock").push(path.clone());
+        }
+        path
+    }
 }
 
 /// Opens a scene as the headless commands do, and returns it with the settings that it asks for.
@@ -49,11 +65,26 @@ pub fn open_with(path: &Path, access: &Access, adjust: &dyn Fn(Settings) -> Sett
         let (scene, settings) = builtin::demo();
         return Ok((scene, adjust(settings)));
     }
-    let settings = adjust(Settings::default());
-    let mut scene = gltf::import(path, access, &settings).with_context(|| format!("cannot open {}", path.display()))?;
+    let read = || {
+        if scene_file::is_scene_file(path) {
+            return scene_file::import(path, access);
+        }
+        Ok((gltf::import(path, access, &adjust(Settings::default()))?, Settings::default()))
+    };
+    access.note(path.to_owned());
+    let (mut scene, mut own) = read().with_context(|| format!("cannot open {}", path.display()))?;
+    let camera = adjust(own.clone()).camera.and_then(|name| camera::find(&scene, &name).ok());
+    own.path = camera.and_then(|camera| scene.cameras[camera].path).unwrap_or(own.path);
+    let settings = adjust(own);
     let bounds = Pose::at_rest(&scene).bounds();
     if bounds.centre().length() > FAR_OFF * bounds.radius() {
         scene.origin = bounds.centre().into();
+        scene.probes.iter_mut().for_each(|it| {
+            (it.position, it.bounds) = (
+                it.position - bounds.centre(),
+                Bounds::around(it.bounds.centre() - bounds.centre(), it.bounds.half_size()),
+            )
+        });
     }
     Ok((scene, settings))
 }

@@ -5,10 +5,11 @@ use anyhow::Result;
 use super::{
     DrawList, Stage, View, converge, lights,
     passes::{
-        accumulate, backdrop, bloom, fallback, gbuffer_view, resolve, screen_terms, shade_view, sky, taa, tonemap,
+        accumulate, backdrop, bloom, effects, fallback, gbuffer_view, resolve, screen_terms, shade_view, sky, taa,
+        tonemap,
     },
     paths::{deferred, forward},
-    shadows, tally,
+    screens, shadows, tally,
     view::Frame,
 };
 use crate::{
@@ -23,27 +24,31 @@ pub fn draw(recorder: &mut Recorder, stage: &Stage, view: View) -> Result<DrawLi
 
 /// Samples 1 to [`converge::samples_to_converge`] of a still view, in order, each leave a better picture.
 pub fn refine(recorder: &mut Recorder, stage: &Stage, view: View, sample: u32) -> Result<DrawList> {
-    let frame = Frame::begin(recorder.gpu, stage, view.camera, view.settings, view.target, sample)?;
-    record(recorder, &frame)?;
+    let mut frame = Frame::begin(recorder.gpu, stage, view.camera, view.settings, view.target, sample)?;
+    if let Some(radiance) = light(recorder, &mut frame)? {
+        develop(recorder, &frame, radiance);
+    }
     view.target.pool.sweep();
     Ok(frame.draws)
 }
 
-fn record(recorder: &mut Recorder, frame: &Frame) -> Result<()> {
+/// Returns the frame's light, or `None` for a view that has drawn its picture some other way.
+pub(super) fn light(recorder: &mut Recorder, frame: &mut Frame) -> Result<Option<Texture>> {
     frame.deform(recorder);
+    frame.screens = screens::draw(recorder, frame)?;
     let surroundings = shadows::draw(recorder, frame)?;
     lay_down_depth(recorder, frame);
     if let Some(gbuffer) = &frame.gbuffer {
         gbuffer_view::thumbnails(recorder, frame, gbuffer);
         if frame.settings.view.shows_gbuffer() {
             gbuffer_view::show(recorder, frame, gbuffer);
-            return Ok(());
+            return Ok(None);
         }
     }
     let surroundings = screen_terms::draw(recorder, frame, surroundings);
     if frame.settings.view.shows_shade() {
         shade_view::show(recorder, frame, &surroundings);
-        return Ok(());
+        return Ok(None);
     }
 
     // Light adds up, so a frame with too many lights for one pass is the sum of a frame for each batch.
@@ -59,14 +64,21 @@ fn record(recorder: &mut Recorder, frame: &Frame) -> Result<()> {
         if batch.is_first() {
             sky::draw(recorder, frame);
         }
-        fallback::draw(recorder, frame, &frame.draws.layered, batch, true);
+        fallback::layered(recorder, frame, batch);
+        effects::after_opaque(recorder, frame);
         backdrop::take(recorder, frame);
-        fallback::draw(recorder, frame, &frame.draws.late, batch, false);
+        fallback::late(recorder, frame, batch);
         resolve::samples(recorder, frame);
         radiance = accumulate::add(recorder, frame, batch);
     }
 
+    Ok(Some(radiance))
+}
+
+/// The light into the picture.
+fn develop(recorder: &mut Recorder, frame: &Frame, radiance: Texture) {
     let radiance = smoothed(recorder, frame, radiance);
+    let radiance = effects::before_tonemap(recorder, frame, radiance);
     if frame.settings.view.is_tally() {
         tally::show(recorder, frame, &radiance);
     } else {
@@ -74,7 +86,6 @@ fn record(recorder: &mut Recorder, frame: &Frame) -> Result<()> {
         tonemap::draw(recorder, frame, &radiance, glow.as_ref());
     }
     frame.target.kept.borrow_mut().radiance = Some(radiance);
-    Ok(())
 }
 
 fn lay_down_depth(recorder: &mut Recorder, frame: &Frame) {

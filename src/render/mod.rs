@@ -10,6 +10,7 @@ pub mod palette;
 mod passes;
 mod paths;
 mod projection;
+mod screens;
 mod shadows;
 mod stage;
 mod support;
@@ -17,6 +18,7 @@ mod surroundings;
 pub mod tally;
 mod target;
 mod uniform;
+mod user_shaders;
 mod view;
 
 pub use converge::samples_to_converge;

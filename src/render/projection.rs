@@ -18,6 +18,7 @@ pub struct Projection {
     pub size: UVec2,
     /// In pixels.
     pub jitter: Vec2,
+    pub clip_plane: Option<Vec4>,
     near: f32,
     far: f32,
     /// Left, right, top and bottom, facing inwards.
@@ -33,7 +34,20 @@ impl Projection {
         let sides = [(right, half_extent.x), (-right, half_extent.x), (up, half_extent.y), (-up, half_extent.y)].map(
             |(inward, half)| if orthographic { inward.extend(half) } else { (inward + forward * half).extend(0.0) },
         );
-        Self { eye: camera.eye, right, up, forward, half_extent, orthographic, size, jitter, near, far, sides }
+        Self {
+            eye: camera.eye,
+            right,
+            up,
+            forward,
+            half_extent,
+            orthographic,
+            size,
+            jitter,
+            clip_plane: camera.clip_plane,
+            near,
+            far,
+            sides,
+        }
     }
 
     pub fn clip_from_relative(&self) -> Mat4 {
@@ -62,7 +76,9 @@ impl Projection {
         let relative = Bounds { min: bounds.min - self.eye, max: bounds.max - self.eye };
         let reaches = |&side: &Vec4| relative.reaches_past(side);
         let range = self.distance_range(bounds);
-        range.x <= range.y && self.sides.iter().all(reaches)
+        range.x <= range.y
+            && self.sides.iter().all(reaches)
+            && self.clip_plane.is_none_or(|plane| bounds.reaches_past(plane))
     }
 
     /// The least and greatest distance along `forward`, within the clip planes. Reversed if wholly outside them.

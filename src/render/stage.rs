@@ -73,6 +73,7 @@ pub struct Stage {
 impl Stage {
     /// Uploads the scene, poses it at the settings' time, and chooses the automatic exposure.
     pub fn open(gpu: &Gpu, mut scene: Scene, settings: &Settings) -> Result<Self> {
+        super::user_shaders::check(&scene)?;
         scene.split_geometries(|geometry| gpu.largest_buffer(GeometryBuffers::usage(geometry)) as usize);
         let pose = Pose::at_rest(&scene);
         let textures = images::upload(gpu, std::mem::take(&mut scene.images), &mut scene.warnings)?;

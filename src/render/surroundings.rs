@@ -45,6 +45,7 @@ impl Detail {
     }
 }
 
+#[derive(Clone)]
 pub struct Surroundings {
     /// Each light's detail, the details, and the shadow maps.
     pub buffers: [wgpu::Buffer; 3],

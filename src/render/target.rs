@@ -1,6 +1,6 @@
 //! The textures and buffers that one view draws into, kept from frame to frame.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, collections::HashMap};
 
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec4};
@@ -38,6 +38,8 @@ pub(super) struct Kept {
     pub object_lights: ObjectLights,
     pub shadows: Shadows,
     pub past: Option<Past>,
+    /// The targets of the mirrors and monitors in view, by material.
+    pub screens: HashMap<usize, ViewTarget>,
     pub deformed_for: Option<u64>,
     /// The last frame's light, as it went into the tone map.
     pub radiance: Option<Texture>,
@@ -70,8 +72,9 @@ impl ViewTarget {
     pub fn new(gpu: &Gpu, size: UVec2) -> Result<Self> {
         ensure_fits(gpu, size)?;
         let instances = GrowingBuffer::new("the visible objects", wgpu::BufferUsages::VERTEX);
-        let (grids, object_lights, shadows, past, deformed_for, radiance) = Default::default();
-        let kept = RefCell::new(Kept { instances, grids, object_lights, shadows, past, deformed_for, radiance });
+        let (grids, object_lights, shadows, past, screens, deformed_for, radiance) = Default::default();
+        let kept =
+            RefCell::new(Kept { instances, grids, object_lights, shadows, past, screens, deformed_for, radiance });
         Ok(Self {
             picture: Texture::target(gpu, "picture", size, PICTURE_FORMAT),
             thumbnails: None,
@@ -141,8 +144,14 @@ impl ViewTarget {
     }
 
     pub fn bytes(&self) -> u64 {
-        let Kept { instances, grids, object_lights, shadows, .. } = &*self.kept.borrow();
+        let Kept { instances, grids, object_lights, shadows, screens, .. } = &*self.kept.borrow();
         let pictures: u64 = self.thumbnails.iter().flatten().chain([&self.picture]).map(Texture::bytes).sum();
-        pictures + self.pool.bytes() + instances.bytes() + grids.bytes() + object_lights.bytes() + shadows.bytes()
+        pictures
+            + self.pool.bytes()
+            + instances.bytes()
+            + grids.bytes()
+            + object_lights.bytes()
+            + shadows.bytes()
+            + screens.values().map(Self::bytes).sum::<u64>()
     }
 }

@@ -38,6 +38,9 @@ pub struct ViewUniform {
     background_blur: f32,
     bloom: f32,
     noise_phase: f32,
+    clip_plane: Vec4,
+    origin: Vec3,
+    _padding: f32,
 }
 
 impl ViewUniform {
@@ -72,12 +75,15 @@ impl ViewUniform {
             background_blur: settings.background_blur,
             bloom: settings.bloom,
             noise_phase: (sample as f32 * std::f32::consts::GOLDEN_RATIO).fract(),
+            clip_plane: projection.clip_plane.map_or(Vec4::W, |it| it.with_w(it.dot(projection.eye.extend(1.0)))),
+            origin: projection.eye,
+            _padding: 0.0,
         }
     }
 
     /// The view from a light. Its objects are placed from the world's origin.
     pub fn for_shadow_map(self, clip_from_world: Mat4) -> Self {
-        Self { clip_from_relative: clip_from_world, ..self }
+        Self { clip_from_relative: clip_from_world, origin: Vec3::ZERO, ..self }
     }
 
     pub fn bind(&self, gpu: &Gpu, stage: &Stage) -> wgpu::BindGroup {
@@ -127,6 +133,8 @@ fn the_uniform_matches_the_shader() {
             background_blur,
             bloom,
             noise_phase,
+            clip_plane,
+            origin,
         }
     );
 }

@@ -1,5 +1,7 @@
 //! A view, and what its passes share once a frame has begun.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use glam::{UVec2, Vec2};
 use wgpu::TextureFormat;
@@ -37,7 +39,10 @@ pub struct Frame<'a> {
     pub settings: Settings,
     /// 0 for a frame on its own, or its number among those that a still view averages.
     pub sample: u32,
+    pub camera: Camera,
     pub projection: Projection,
+    /// Group 1 of the mirrors and monitors, by material.
+    pub screens: HashMap<usize, wgpu::BindGroup>,
     pub cascades: Cascades,
     pub draws: DrawList,
     pub instances: wgpu::Buffer,
@@ -122,6 +127,8 @@ impl<'a> Frame<'a> {
             },
             group: ViewUniform::new(stage, &projection, &settings, &cascades, sample).bind(gpu, stage),
             is_deformed: kept.deformed_for.replace(stage.pose_number) == Some(stage.pose_number),
+            screens: HashMap::new(),
+            camera,
             gpu,
             stage,
             target,

@@ -19,6 +19,8 @@ pub struct Channel {
     pub times: Vec<f32>,
     /// A value for each time, or for a cubic spline three: in-tangent, value, out-tangent.
     pub numbers: Vec<f32>,
+    /// The seconds after which it starts over by itself, in an animation whose parts loop at different rates.
+    pub period: Option<f32>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,13 +38,35 @@ impl Interpolation {
 
 impl Animation {
     pub fn duration(&self) -> f32 {
-        self.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max)
+        /// A timeline for parts that never end.
+        const ENDLESS: f32 = 600.0;
+        self.channels
+            .iter()
+            .filter_map(|it| it.period.map(|_| ENDLESS).or(it.times.last().copied()))
+            .fold(0.0, f32::max)
     }
 }
 
 impl Channel {
+    /// Turns a node about Y, starting from no rotation.
+    pub fn spin(node: usize, turns: f32, seconds: f32) -> Self {
+        let keys = (4.0 * turns.abs()).ceil().max(1.0) as usize;
+        let progress = (0..=keys).map(|key| key as f32 / keys as f32);
+        let numbers = progress
+            .clone()
+            .flat_map(|it| Quat::from_rotation_y(it * turns * std::f32::consts::TAU).to_array())
+            .collect();
+        Self {
+            targets: vec![Target::Rotation(node)],
+            interpolation: Interpolation::Linear,
+            times: progress.map(|it| it * seconds).collect(),
+            numbers,
+            period: None,
+        }
+    }
     /// Replaces `value` with the one at `time`.
     pub fn sample(&self, time: f32, value: &mut Vec<f32>) {
+        let time = self.period.map_or(time, |period| time % period);
         let per_key = self.interpolation.values_per_key();
         let width = self.numbers.len() / (self.times.len() * per_key);
         let part = |key: usize, part: usize| &self.numbers[(key * per_key + part) * width..][..width];
@@ -83,7 +107,8 @@ mod tests {
 
     fn sample(target: Target, interpolation: Interpolation, numbers: &[f32], time: f32) -> Vec<f32> {
         let (mut value, numbers) = (Vec::new(), numbers.to_vec());
-        Channel { targets: vec![target], interpolation, times: vec![1.0, 3.0], numbers }.sample(time, &mut value);
+        Channel { targets: vec![target], interpolation, times: vec![1.0, 3.0], numbers, period: None }
+            .sample(time, &mut value);
         value
     }
 

@@ -46,6 +46,10 @@ impl Bounds {
         plane.dot(self.centre().extend(1.0)) + plane.truncate().abs().dot(self.half_size()) >= 0.0
     }
 
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
     pub fn centre(&self) -> Vec3 {
         (self.min + self.max) / 2.0
     }

@@ -1,12 +1,12 @@
 use anyhow::{Result, ensure};
-use glam::{Quat, Vec2, Vec3, vec2};
+use glam::{Quat, Vec2, Vec3, Vec4, vec2};
 
 use super::{
     Scene,
     bounds::Bounds,
     node::{facing, orientation},
     pose::Pose,
-    settings::Settings,
+    settings::{RenderPath, Settings},
 };
 
 pub const DEFAULT_FOV_DEGREES: f32 = 45.0;
@@ -52,12 +52,15 @@ pub struct NodeCamera {
     pub index: usize,
     pub node: usize,
     pub lens: Lens,
+    /// The path that it draws with, unless the user says otherwise.
+    pub path: Option<RenderPath>,
 }
 
 impl NodeCamera {
-    fn placed(&self, pose: &Pose, lens: Lens) -> Camera {
-        let transform = pose.world_from_node(self.node);
-        Camera { eye: transform.translation.into(), rotation: orientation(&transform), lens }
+    /// `index` is its place among the scene's cameras.
+    pub fn placed(scene: &Scene, pose: &Pose, index: usize) -> Camera {
+        let transform = pose.world_from_node(scene.cameras[index].node);
+        Camera::new(transform.translation.into(), orientation(&transform), pose.values.lenses[index])
     }
 }
 
@@ -67,11 +70,30 @@ pub struct Camera {
     pub eye: Vec3,
     pub rotation: Quat,
     pub lens: Lens,
+    /// A mirror's: what is on its negative side is cut away.
+    pub clip_plane: Option<Vec4>,
 }
 
 impl Camera {
+    pub fn new(eye: Vec3, rotation: Quat, lens: Lens) -> Self {
+        Self { eye, rotation, lens, clip_plane: None }
+    }
+
+    /// What a mirror in this plane shows, but with left and right exchanged.
+    pub fn mirrored(&self, plane: Vec4) -> Self {
+        let [right, up, back] =
+            [Vec3::NEG_X, Vec3::Y, Vec3::Z].map(|axis| (self.rotation * axis).reflect(plane.truncate()));
+        let eye = self.eye - 2.0 * plane.dot(self.eye.extend(1.0)) * plane.truncate();
+        Self {
+            eye,
+            rotation: Quat::from_mat3(&glam::Mat3::from_cols(right, up, back)),
+            lens: self.lens,
+            clip_plane: Some(plane),
+        }
+    }
+
     pub fn looking_at(eye: Vec3, target: Vec3, lens: Lens) -> Self {
-        Self { eye, rotation: facing(target - eye), lens }
+        Self::new(eye, facing(target - eye), lens)
     }
 
     /// Stands just far enough from the centre of `bounds` to see all of it, with a margin.
@@ -83,7 +105,7 @@ impl Camera {
             local.z + (local.truncate().abs() / usable).max_element()
         };
         let distance = bounds.corners().map(distance_needed).into_iter().fold(0.0, f32::max);
-        Self { eye: bounds.centre() + rotation * Vec3::Z * distance, rotation, lens }
+        Self::new(bounds.centre() + rotation * Vec3::Z * distance, rotation, lens)
     }
 
     /// The camera that the settings ask for: an eye and target, one of the scene's, or one that frames `bounds`.
@@ -98,8 +120,7 @@ impl Camera {
             return Ok(Self::looking_at(eye, target, framing.lens));
         }
         let Some(name) = &settings.camera else { return Ok(framing) };
-        let index = find(scene, name)?;
-        let mut camera = scene.cameras[index].placed(pose, pose.values.lenses[index]);
+        let mut camera = NodeCamera::placed(scene, pose, find(scene, name)?);
         if let (Lens::Perspective { fov: own, .. }, Some(_)) = (&mut camera.lens, settings.fov) {
             *own = fov;
         }
@@ -112,7 +133,7 @@ impl Camera {
 }
 
 /// Finds a camera by its index in the file, its name or its node's name.
-fn find(scene: &Scene, wanted: &str) -> Result<usize> {
+pub fn find(scene: &Scene, wanted: &str) -> Result<usize> {
     let numbered = scene.cameras.iter().position(|camera| wanted.parse() == Ok(camera.index));
     let named = || scene.cameras.iter().position(|it| it.name == wanted || scene.nodes[it.node].name == wanted);
     numbered

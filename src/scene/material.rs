@@ -1,9 +1,11 @@
 //! glTF's material with its extensions. Colours are linear.
 
-use glam::{Vec3, Vec4};
+use glam::{UVec2, Vec3, Vec4};
 
 use super::{
     settings::{Choice, choice},
+    shader::UserShader,
+    state::State,
     texture::{Encoding, Sampler, Texture},
 };
 
@@ -18,6 +20,10 @@ macro_rules! factors {
             pub model: Model,
             pub alpha: Alpha,
             pub double_sided: bool,
+            pub state: State,
+            pub shader: Option<Box<UserShader>>,
+            /// A view of the scene that takes the place of its emission texture.
+            pub screen: Option<Screen>,
             /// Indexed by [`Slot`].
             pub textures: [Option<Texture>; Slot::ALL.len()],
             /// The factors that an animation changes.
@@ -27,9 +33,9 @@ macro_rules! factors {
 
         impl Default for Material {
             fn default() -> Self {
-                let (name, double_sided, animated) = Default::default();
+                let (name, double_sided, animated, shader, screen) = Default::default();
                 let (model, alpha, textures) = (Model::MetallicRoughness, Alpha::Opaque, [None; _]);
-                Self { name, model, alpha, double_sided, textures, animated, $($field: $default,)* }
+                Self { name, model, alpha, double_sided, state: State::PLAIN, shader, screen, textures, animated, $($field: $default,)* }
             }
         }
 
@@ -86,6 +92,8 @@ factors! {
     AttenuationDistance attenuation_distance: f32 = HUGE, 1e-12..=HUGE;
     DiffuseTransmissionColor diffuse_transmission_color: Vec3 = Vec3::ONE, 0.0..=1.0;
     DiffuseTransmission diffuse_transmission: f32 = 0.0, 0.0..=1.0;
+    RimColor rim_color: Vec3 = Vec3::ZERO, 0.0..=HUGE;
+    RimPower rim_power: f32 = 3.0, 0.01..=1e3;
     Metallic metallic: f32 = 1.0, 0.0..=1.0;
     Roughness roughness: f32 = 1.0, 0.0..=1.0;
     Glossiness glossiness: f32 = 1.0, 0.0..=1.0;
@@ -106,6 +114,9 @@ factors! {
     Thickness thickness: f32 = 0.0, 0.0..=HUGE;
     Dispersion dispersion: f32 = 0.0, 0.0..=1e3;
     LightMapStrength light_map_strength: f32 = 1.0, 0.0..=HUGE;
+    ToonSteps toon_steps: f32 = 2.0, 1.0..=64.0;
+    Extrusion extrusion: f32 = 0.0, 0.0..=1e6;
+    ExtrusionPixels extrusion_pixels: f32 = 0.0, 0.0..=1e3;
 }
 
 choice!(Model {
@@ -113,7 +124,21 @@ choice!(Model {
     /// The base colour is the diffuse one, and the specular colour is the reflectance itself.
     SpecularGlossiness = "specular-glossiness",
     Unlit = "unlit",
+    Lambert = "lambert",
+    HalfLambert = "half-lambert",
+    BlinnPhong = "blinn-phong",
+    /// A texture gives the light, from facing away at its left to facing the light at its right.
+    Ramp = "ramp",
+    Toon = "toon",
 });
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Screen {
+    /// One of the scene's cameras, and the size that it draws at.
+    Camera(usize, UVec2),
+    /// In the plane of the one flat object that has the material.
+    Mirror,
+}
 
 choice!(Alpha {
     Opaque = "opaque",
@@ -144,13 +169,19 @@ choice!(Slot {
     Transmission = "transmission",
     Thickness = "thickness",
     DiffuseTransmission = "diffuse-transmission",
+    Ramp = "ramp",
+    /// A surface shader's own.
+    FirstUser = "first-user",
+    SecondUser = "second-user",
+    ThirdUser = "third-user",
 });
 
 impl Slot {
+    pub const USER: [Self; 3] = [Self::FirstUser, Self::SecondUser, Self::ThirdUser];
     pub fn encoding(self) -> Encoding {
         use Slot::*;
         let is_color =
-            matches!(self, BaseColor | Emission | SpecularColor | SheenColor | DiffuseTransmissionColor | Light);
+            matches!(self, BaseColor | Emission | SpecularColor | SheenColor | DiffuseTransmissionColor | Light | Ramp);
         if is_color { Encoding::Srgb } else { Encoding::Linear }
     }
 }
@@ -165,6 +196,7 @@ choice!(Layer {
     Iridescence = "iridescence",
     /// RT1 and one flag hold either of the two, but not both.
     Specular = "specular strength with colour or IOR",
+    LightingModel = "lighting model",
 });
 
 impl Material {
@@ -190,25 +222,42 @@ impl Material {
     /// Whether it has this feature, which the G-buffer cannot hold.
     pub fn has(&self, layer: Layer) -> bool {
         let varies = |factor, slot| self.strays(factor, 1.0) || self.texture(slot).is_some();
-        self.model == Model::MetallicRoughness
-            && match layer {
-                Layer::Transmission => self.strays(Factor::Transmission, 0.0),
-                Layer::Dispersion => self.has(Layer::Transmission) && self.strays(Factor::Dispersion, 0.0),
-                Layer::DiffuseTransmission => self.strays(Factor::DiffuseTransmission, 0.0),
-                Layer::Clearcoat => self.strays(Factor::Clearcoat, 0.0),
-                Layer::Sheen => self.strays(Factor::SheenColor, 0.0),
-                Layer::Anisotropy => self.strays(Factor::Anisotropy, 0.0),
-                Layer::Iridescence => self.strays(Factor::Iridescence, 0.0),
-                Layer::Specular => {
-                    self.strays(Factor::Specular, 0.0)
-                        && varies(Factor::Specular, Slot::Specular)
-                        && (varies(Factor::SpecularColor, Slot::SpecularColor) || self.strays(Factor::Ior, 1.5))
-                }
+        if self.model != Model::MetallicRoughness {
+            return layer == Layer::LightingModel
+                && matches!(self.model, Model::HalfLambert | Model::BlinnPhong | Model::Ramp | Model::Toon);
+        }
+        match layer {
+            Layer::LightingModel => false,
+            Layer::Transmission => self.strays(Factor::Transmission, 0.0),
+            Layer::Dispersion => self.has(Layer::Transmission) && self.strays(Factor::Dispersion, 0.0),
+            Layer::DiffuseTransmission => self.strays(Factor::DiffuseTransmission, 0.0),
+            Layer::Clearcoat => self.strays(Factor::Clearcoat, 0.0),
+            Layer::Sheen => self.strays(Factor::SheenColor, 0.0),
+            Layer::Anisotropy => self.strays(Factor::Anisotropy, 0.0),
+            Layer::Iridescence => self.strays(Factor::Iridescence, 0.0),
+            Layer::Specular => {
+                self.strays(Factor::Specular, 0.0)
+                    && varies(Factor::Specular, Slot::Specular)
+                    && (varies(Factor::SpecularColor, Slot::SpecularColor) || self.strays(Factor::Ior, 1.5))
             }
+        }
     }
 
     pub fn lets_light_through(&self) -> bool {
         self.alpha != Alpha::Opaque || self.has(Layer::Transmission)
+    }
+
+    pub fn reads_backdrop(&self) -> bool {
+        self.has(Layer::Transmission) || self.shader.as_ref().is_some_and(|shader| shader.reads_backdrop())
+    }
+
+    /// Whether its shader may change its shape or its holes from one frame to the next.
+    pub fn is_restless(&self) -> bool {
+        self.shader.as_ref().is_some_and(|shader| shader.defines("move_vertex") || self.alpha != Alpha::Opaque)
+    }
+
+    pub fn moves_vertices(&self) -> bool {
+        self.extrusion + self.extrusion_pixels > 0.0 || self.shader.as_ref().is_some_and(|it| it.defines("move_vertex"))
     }
 
     pub fn layers(&self) -> impl Iterator<Item = Layer> {
@@ -217,8 +266,16 @@ impl Material {
 
     /// Why the G-buffer cannot hold this material, if it cannot.
     pub fn fallback_reason(&self) -> Option<String> {
-        let blending = (self.alpha == Alpha::Blend).then_some("alpha blending");
-        let reasons: Vec<_> = blending.into_iter().chain(self.layers().map(Layer::name)).collect();
+        let others = [
+            (self.alpha == Alpha::Blend, "alpha blending"),
+            (!self.state.is_plain(), "its own depth, stencil or order"),
+            (self.shader.as_ref().is_some_and(|it| it.reads_backdrop()), "reading the frame behind"),
+        ];
+        let reasons: Vec<_> = others
+            .into_iter()
+            .filter_map(|(applies, reason)| applies.then_some(reason))
+            .chain(self.layers().map(Layer::name))
+            .collect();
         (!reasons.is_empty()).then(|| reasons.join(", "))
     }
 
@@ -226,7 +283,9 @@ impl Material {
     pub fn tangent_uv_set(&self) -> Option<usize> {
         let map =
             [Slot::Normal, Slot::ClearcoatNormal, Slot::Anisotropy].into_iter().find_map(|slot| self.texture(slot));
-        map.map(|map| map.uv_set).or(self.has(Layer::Anisotropy).then_some(0))
+        map.map(|map| map.uv_set)
+            .or((self.has(Layer::Anisotropy) || self.shader.as_ref().is_some_and(|it| it.code.contains("bumped(")))
+                .then_some(0))
     }
 
     pub fn texture(&self, slot: Slot) -> Option<Texture> {

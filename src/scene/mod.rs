@@ -8,13 +8,16 @@ pub mod color;
 pub mod geometry;
 pub mod light;
 pub mod material;
+mod merge;
 pub mod node;
 pub mod panorama;
 pub mod pose;
 pub mod rig;
 pub mod scatter;
 pub mod settings;
+pub mod shader;
 pub mod shapes;
+pub mod state;
 pub mod texture;
 
 use anyhow::{Result, anyhow};
@@ -42,6 +45,7 @@ pub struct Scene {
     pub cameras: Vec<NodeCamera>,
     pub animations: Vec<Animation>,
     pub probes: Vec<Probe>,
+    pub effects: Vec<shader::Effect>,
     pub rigs: Vec<Rig>,
     /// None is empty.
     pub skins: Vec<Vec<Joint>>,

@@ -31,7 +31,7 @@ pub struct Moving {
     pub objects: Vec<usize>,
     pub materials: Vec<usize>,
     pub lights: bool,
-    /// For each node. Empty if nothing moves.
+    /// For each node.
     nodes_move: Vec<bool>,
 }
 
@@ -54,7 +54,7 @@ impl Pose {
             extents: scene.geometries.iter().map(Extent::of).collect(),
             world_from_object: vec![Affine3A::IDENTITY; scene.objects.len()],
             object_bounds: vec![Bounds::EMPTY; scene.objects.len()],
-            moving: Moving::default(),
+            moving: Moving::under(scene, None),
         };
         pose.propagate(scene, 0..scene.nodes.len(), 0..scene.objects.len());
         pose
@@ -62,7 +62,7 @@ impl Pose {
 
     /// Takes up changes to the scene's values. Its lists must be as long as before.
     pub fn start_over(&mut self, scene: &Scene) {
-        (self.cue, self.values, self.moving) = (None, Animated::at_rest(scene), Moving::default());
+        (self.cue, self.values, self.moving) = (None, Animated::at_rest(scene), Moving::under(scene, None));
         self.propagate(scene, 0..scene.nodes.len(), 0..scene.objects.len());
     }
 
@@ -78,7 +78,7 @@ impl Pose {
             if self.cue.is_some() {
                 self.start_over(scene);
             }
-            self.moving = cue.map_or(Moving::default(), |(animation, _)| Moving::under(scene, animation));
+            self.moving = Moving::under(scene, cue.map(|cue| cue.0));
         }
         self.cue = cue;
         let (Some((animation, time)), mut value) = (cue, Vec::new()) else { return };
@@ -122,7 +122,11 @@ impl Pose {
             let local = object.rig.map_or(extent.at_rest, |rig| {
                 extent.deformed(&self.values.weights[rig], skin.map_or(&[], |it| &it.object_from_mesh))
             });
-            let bounds = local.transformed(&place);
+            let material = &scene.materials[object.material];
+            let bounds = local
+                .grown(material.shader.as_ref().map_or(0.0, |it| it.margin))
+                .transformed(&place)
+                .grown(material.extrusion);
             self.world_from_object[index] = place;
             self.object_bounds[index] =
                 if self.is_shown[object.node] && bounds.radius().is_finite() { bounds } else { Bounds::EMPTY };
@@ -168,10 +172,12 @@ impl Moving {
     pub fn moves(&self, node: usize) -> bool {
         self.nodes_move.get(node) == Some(&true)
     }
-    fn under(scene: &Scene, animation: usize) -> Self {
+    fn under(scene: &Scene, animation: Option<usize>) -> Self {
         let (mut moving, mut moves, mut deforms) =
             (Self::default(), vec![false; scene.nodes.len()], vec![false; scene.rigs.len()]);
-        for &target in scene.animations[animation].channels.iter().flat_map(|channel| &channel.targets) {
+        for &target in
+            animation.iter().flat_map(|&it| &scene.animations[it].channels).flat_map(|channel| &channel.targets)
+        {
             use Target::*;
             match target {
                 Translation(node) | Rotation(node) | Scale(node) | Visible(node) => moves[node] = true,
@@ -184,12 +190,16 @@ impl Moving {
         for (index, node) in scene.nodes.iter().enumerate() {
             moves[index] |= node.parent.is_some_and(|parent| moves[parent]);
         }
+        let mut is_restless: Vec<_> = scene.materials.iter().map(|material| material.is_restless()).collect();
+        moving.materials.iter().for_each(|&material| is_restless[material] = true);
         let skin_moves: Vec<_> =
             scene.skins.iter().map(|joints| joints.iter().any(|joint| moves[joint.node])).collect();
         let rig_moves = |rig: usize| deforms[rig] || scene.rigs[rig].skin.is_some_and(|skin| skin_moves[skin]);
-        let objects = scene.objects.iter().enumerate().filter(|(_, it)| {
-            moves[it.node] || it.rig.is_some_and(rig_moves) || !scene.materials[it.material].animated.is_empty()
-        });
+        let objects = scene
+            .objects
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| moves[it.node] || it.rig.is_some_and(rig_moves) || is_restless[it.material]);
         moving.objects = objects.map(|(index, _)| index).collect();
         moving.nodes = (0..moves.len()).filter(|&node| moves[node]).collect();
         moving.lights |= scene.lights.iter().any(|light| moves[light.node]);

@@ -231,7 +231,7 @@ fn scenes_and_variants_are_chosen_by_name_or_index() {
     let path = file.with("/meshes/0/primitives/0/extensions", mappings).save(folder.path());
     let with = |key, name| {
         let adjust = |mut settings: Settings| settings.set(key, name).map(|()| settings).unwrap();
-        import::open_with(&path, &import::Access::Attended, &adjust)
+        import::open_with(&path, &import::Access::Attended(Default::default()), &adjust)
             .map(|it| picture(&it.0, &head_on(ViewMode::Albedo, 1))[0])
     };
     assert_eq!(

@@ -152,7 +152,7 @@ fn a_probe_reflects_its_room_from_where_the_mirror_is_and_is_refreshed_on_reques
         scene.add_geometry(shapes::square()),
         scene.add_material(Material { model: Model::Unlit, ..Material::plain(Vec3::X, 0.0, 1.0) }),
     );
-    scene.place(square, red, Transform::aimed(vec3(2.0, 0.0, 3.0), vec3(2.0, 0.0, 4.0)));
+    scene.place(square, red, Transform::new(vec3(2.0, 0.0, 3.0), glam::Quat::from_rotation_y(PI), Vec3::splat(2.0)));
     scene.probes.push(Probe { position: Vec3::ZERO, bounds: Bounds::around(Vec3::ZERO, Vec3::splat(3.0)) });
     let settings = Settings {
         eye: place(vec3(2.0, 0.0, 1.0)),

@@ -15,6 +15,7 @@ mod materials;
 mod paths;
 mod radiance;
 mod recording;
+mod scene_files;
 mod shadows;
 mod support;
 mod tools;

@@ -59,7 +59,7 @@ fn the_paths_agree_through_any_lens() {
     for lens in lenses {
         let mut scene = clutter(40, 300);
         let node = scene.add_node(None, Transform::aimed(Vec3::Y, Vec3::NEG_Z * 2.0));
-        scene.cameras.push(NodeCamera { name: String::new(), index: 0, node, lens });
+        scene.cameras.push(NodeCamera { name: String::new(), index: 0, node, lens, path: None });
         let settings = Settings { camera: Some("0".to_owned()), ..plain_settings(120, 75) };
         assert_paths_agree(&scene, &settings, &format!("{lens:?}"));
     }

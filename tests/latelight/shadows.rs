@@ -133,6 +133,7 @@ pub fn with_a_rolling_ball(mut scene: Scene) -> Scene {
         interpolation: Interpolation::Linear,
         times: vec![0.0, 1.0],
         numbers,
+        period: None,
     };
     scene.animations.push(Animation { name: String::new(), channels: vec![channel] });
     scene

@@ -7,6 +7,7 @@ use crate::{
     analysis::figures::counted,
     app::{theme, tools::Tab, world::World},
     gpu::Gpu,
+    import,
     render::step_down,
     scene::settings::Choice,
 };
@@ -19,6 +20,8 @@ pub fn show(ui: &mut Ui, world: &mut World, tab: &mut Tab, gpu: &Gpu) {
                 let label = RichText::new(option.name()).size(14.0);
                 ui.selectable_value(tab, option, label).on_hover_text(format!("{} ({number})", option.purpose()));
             }
+            ui.separator();
+            ui.menu_button("Examples", |ui| examples(ui, world));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| scene(ui, world));
         });
         let notice = step_down(gpu, &world.settings).1;
@@ -43,4 +46,14 @@ fn scene(ui: &mut Ui, world: &mut World) {
             ui.selectable_value(&mut world.requested, index, name);
         }
     });
+}
+
+fn examples(ui: &mut Ui, world: &mut World) {
+    for name in [import::DEMO.to_owned()].into_iter().chain(import::examples()) {
+        if ui.button(name.rsplit(':').next().unwrap_or_default()).clicked() {
+            let paths = &mut world.library.paths;
+            world.requested = paths.iter().position(|path| *path == name).unwrap_or(paths.len());
+            paths.extend((world.requested == paths.len()).then(|| name.into()));
+        }
+    }
 }

@@ -175,6 +175,7 @@ pub fn picture(ui: &mut Ui, stage: &Stage, settings: &mut Settings) {
             .into_iter()
             .for_each(|(label, key, value)| drop(ui.checkbox(value, label).on_hover_text(Settings::help(key))));
     });
+    setting(ui, "Blending", "transparency", |ui| choice_menu(ui, "transparency", &mut settings.transparency));
     setting(ui, "Bloom", "bloom", |ui| {
         ui.add(Slider::new(&mut settings.bloom, 0.0..=0.5).clamping(SliderClamping::Edits))
     });

@@ -3,5 +3,6 @@
 pub mod header;
 pub mod inspector;
 pub mod overlay;
+pub mod parameters;
 pub mod probe;
 pub mod widgets;

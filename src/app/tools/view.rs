@@ -11,7 +11,7 @@ use crate::{
         display::Canvas,
         pane::Pane,
         panels::{
-            inspector, overlay,
+            inspector, overlay, parameters,
             probe::PixelProbe,
             widgets::{caption, choice_menu, hint, pressed, scrolling, section, setting},
         },
@@ -51,6 +51,7 @@ impl Tool for ViewTool {
                     .on_hover_text("Draw even when nothing changes, to time a still view");
             });
             inspector::contents(ui, world);
+            parameters::show(ui, world);
             inspector::lights(ui, world);
             section(ui, "Show");
             setting(ui, "View", "view", |ui| choice_menu(ui, "view", &mut world.settings.view));

@@ -7,8 +7,7 @@ use glam::{Quat, Vec2, Vec3, vec2, vec3};
 use super::masonry::{Masonry, project_texture};
 use crate::scene::{
     Casting, Object, Scene,
-    animated::Target,
-    animation::{Animation, Channel, Interpolation},
+    animation::{Animation, Channel},
     camera::{Lens, NodeCamera},
     color,
     geometry::Geometry,
@@ -41,7 +40,7 @@ pub fn demo() -> (Scene, Settings) {
     scene.lights[lights..].iter_mut().for_each(|lantern| lantern.casts_shadows = false);
     let node = scene.add_node(None, Transform::aimed(vec3(3.4, 1.7, 11.5), vec3(-0.9, 3.1, 0.0)));
     let lens = Lens::Perspective { fov: 0.85, near: 0.05, far: f32::INFINITY };
-    scene.cameras.push(NodeCamera { name: "Court".to_owned(), index: 0, node, lens });
+    scene.cameras.push(NodeCamera { name: "Court".to_owned(), index: 0, node, lens, path: None });
     let settings = Settings {
         camera: Some("Court".to_owned()),
         environment: Environment::Dusk,
@@ -231,12 +230,5 @@ fn attach(scene: &mut Scene, parent: Option<usize>, geometry: usize, material: u
 
 /// Turns a node about Y, a whole number of times in each loop.
 fn spin(scene: &mut Scene, node: usize, turns: f32) {
-    const KEYS: usize = 16;
-    let progress = (0..=KEYS).map(|key| key as f32 / KEYS as f32);
-    scene.animations[0].channels.push(Channel {
-        targets: vec![Target::Rotation(node)],
-        interpolation: Interpolation::Linear,
-        times: progress.clone().map(|progress| progress * LOOP_SECONDS).collect(),
-        numbers: progress.flat_map(|progress| Quat::from_rotation_y(progress * turns * TAU).to_array()).collect(),
-    });
+    scene.animations[0].channels.push(Channel::spin(node, turns, LOOP_SECONDS));
 }

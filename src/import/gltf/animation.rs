@@ -142,5 +142,5 @@ fn channel(
         times.len()
     );
     document.budget.spend(targets.len() as u64, size_of::<Target>())?;
-    Ok(Channel { targets, interpolation, times, numbers })
+    Ok(Channel { targets, interpolation, times, numbers, period: None })
 }

@@ -85,7 +85,7 @@ pub fn import(path: &Path, access: &Access, settings: &Settings) -> Result<Scene
             .in_entry("materials", used)?;
     }
     let (images, objects) = rayon::join(
-        || wanted.decode(&document, matches!(access, Access::Attended)),
+        || wanted.decode(&document, matches!(access, Access::Attended(_))),
         || meshes::import(&document, &materials, &mut tree, &mut scene),
     );
     let ((), (images, warnings)) = (objects?, images?);

@@ -101,6 +101,7 @@ fn attach(root: &Root, json: &schema::Node, node: usize, tree: &mut Tree, scene:
         let camera = lookup(&root.cameras, index, "cameras").at("camera")?;
         let name = camera.name.clone().unwrap_or_else(|| json.name.clone());
         scene.cameras.push(NodeCamera {
+            path: None,
             name,
             index,
             node,

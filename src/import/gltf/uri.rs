@@ -22,7 +22,7 @@ pub struct Resolver {
     folder: PathBuf,
     /// Files must be below it, with links followed.
     root: PathBuf,
-    may_climb_out: bool,
+    access: Access,
 }
 
 impl Resolver {
@@ -34,7 +34,7 @@ impl Resolver {
             }
             _ => folder.clone(),
         };
-        Ok(Self { folder, root, may_climb_out: matches!(access, Access::Attended) })
+        Ok(Self { folder, root, access: access.clone() })
     }
 
     pub fn read(&self, uri: &str) -> Result<Vec<u8>> {
@@ -60,13 +60,13 @@ impl Resolver {
         );
         // An exporter that does not escape spaces does not escape percent signs either.
         let path = self
-            .folder
-            .join(&decoded)
+            .access
+            .note(self.folder.join(&decoded))
             .canonicalize()
             .or_else(|error| self.folder.join(uri).canonicalize().or(Err(error)));
         let path = path.with_context(|| format!("cannot read {uri}"))?;
         let is_allowed = [&self.folder, &self.root].iter().any(|it| path.starts_with(it))
-            || (self.may_climb_out && Path::new(&decoded).is_relative());
+            || (matches!(self.access, Access::Attended(_)) && Path::new(&decoded).is_relative());
         ensure!(
             is_allowed,
             "{uri} is outside {}; to allow it, give a folder that holds it as --root",

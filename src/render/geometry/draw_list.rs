@@ -8,8 +8,9 @@ use crate::{
     render::{Stage, projection::Projection},
     scene::{
         Casting, Object,
-        material::{Alpha, Layer, Material},
-        settings::{RenderPath, Settings},
+        material::{Alpha, Material},
+        settings::{AntiAliasing, RenderPath, Settings, Transparency},
+        state::State,
     },
 };
 
@@ -21,11 +22,16 @@ pub struct DrawList {
     pub additive: Vec<Draw>,
     /// On the deferred path, the opaque objects that the G-buffer cannot hold.
     pub layered: Vec<Draw>,
-    /// What shows the frame behind it, back to front: the transmissive objects, and then the blended ones.
+    /// What is drawn over the opaque frame: by its order, the blended objects last, and then back to front.
     pub late: Vec<Draw>,
-    /// Whether any of them reads the backdrop, and whether any draw after the lighting writes depth.
+    /// With peeled transparency, the blended objects that it applies to.
+    pub peeled: Vec<Draw>,
+    /// What those two need of the frame.
     pub refracts: bool,
+    pub reads_distances: bool,
     pub writes_depth_late: bool,
+    pub uses_stencil: bool,
+    pub blends_freely: bool,
     /// The object of each instance.
     pub objects: Vec<usize>,
 }
@@ -36,6 +42,7 @@ pub struct Draw {
     pub kind: DrawKind,
     pub instances: Range<u32>,
     pub addition: Option<Addition>,
+    pub phase: Phase,
     remoteness: f32,
 }
 
@@ -56,14 +63,59 @@ pub struct DrawKind {
     pub mirrored: bool,
     pub receives_shadows: bool,
     pub casts_two_sided: bool,
+    /// It reaches behind the mirror that the view looks through.
+    pub is_clipped: bool,
 }
 
 #[derive(Clone, Copy)]
 enum Queue {
     Opaque,
     Layered,
-    Transmissive,
-    Blended,
+    Late,
+    Peeled,
+}
+
+impl Queue {
+    fn of(material: &Material, settings: &Settings) -> Self {
+        let peels = settings.transparency == Transparency::Peeled && settings.aa != AntiAliasing::Msaa;
+        match material.alpha {
+            Alpha::Blend if peels && material.state.is_plain() => Self::Peeled,
+            Alpha::Blend => Self::Late,
+            _ if !material.state.is_plain() => Self::Late,
+            // A view of the G-buffer shows the base layer of what it cannot hold whole.
+            _ if settings.view.shows_gbuffer() => Self::Opaque,
+            _ if material.reads_backdrop() => Self::Late,
+            _ if settings.path == RenderPath::Deferred && material.layers().next().is_some() => Self::Layered,
+            _ => Self::Opaque,
+        }
+    }
+}
+
+/// Some objects take more than one draw.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Whole,
+    /// Depth alone.
+    Prime,
+    Backs,
+    Fronts,
+}
+
+impl Draw {
+    fn one_by_one(&self) -> impl Iterator<Item = Self> {
+        self.instances.clone().map(|instance| Self { instances: instance..instance + 1, ..*self })
+    }
+}
+
+fn in_phases(stage: &Stage, draw: Draw) -> Vec<Draw> {
+    let material = &stage.scene.materials[draw.kind.material];
+    let phases = match material.alpha {
+        _ if stage.scene.geometries[draw.kind.geometry].triangle_count() == 0 => return vec![draw],
+        Alpha::Blend if material.state.is_depth_primed => [Phase::Prime, Phase::Whole],
+        Alpha::Blend if material.double_sided && material.state.cull.is_none() => [Phase::Backs, Phase::Fronts],
+        _ => return vec![draw],
+    };
+    draw.one_by_one().flat_map(|one| phases.map(|phase| Draw { phase, ..one.clone() })).collect()
 }
 
 struct Visible {
@@ -83,6 +135,7 @@ impl Visible {
             mirrored,
             receives_shadows,
             casts_two_sided: casts == Casting::TwoSided,
+            is_clipped: false,
         };
         Self { object, kind, remoteness }
     }
@@ -97,49 +150,49 @@ impl DrawList {
     }
 
     pub(crate) fn of_view(stage: &Stage, projection: &Projection, settings: &Settings) -> Self {
-        let (scene, culls) = (&stage.scene, settings.path != RenderPath::Reference);
-        let queue_of = |material: &Material| match material.alpha {
-            Alpha::Blend => Queue::Blended,
-            // A view of the G-buffer shows the base layer of what it cannot hold whole.
-            _ if material.has(Layer::Transmission) && !settings.view.shows_gbuffer() => Queue::Transmissive,
-            _ if settings.path == RenderPath::Deferred
-                && material.layers().next().is_some()
-                && !settings.view.shows_gbuffer() =>
-            {
-                Queue::Layered
-            }
-            _ => Queue::Opaque,
-        };
-        let queue_of: Vec<_> = scene.materials.iter().map(queue_of).collect();
+        let (materials, culls) = (&stage.scene.materials, settings.path != RenderPath::Reference);
+        let queue_of: Vec<_> = materials.iter().map(|material| Queue::of(material, settings)).collect();
         let mut queues: [Vec<Visible>; 4] = Default::default();
         for (index, bounds) in stage.pose.object_bounds().iter().enumerate() {
             if !bounds.is_empty() && (!culls || projection.sees(bounds)) {
-                queues[queue_of[scene.objects[index].material] as usize].push(Visible::new(
-                    stage,
-                    index,
-                    projection.remoteness(bounds.centre()),
-                ));
+                let mut visible = Visible::new(stage, index, projection.remoteness(bounds.centre()));
+                visible.kind.is_clipped = projection.clip_plane.is_some_and(|plane| bounds.reaches_past(-plane));
+                queues[queue_of[visible.kind.material] as usize].push(visible);
             }
         }
 
         let mut objects = Vec::new();
-        let [opaque, layered, transmissive, blended] = queues;
+        let [opaque, layered, late, peeled] = queues;
         let [opaque, layered] = [opaque, layered].map(|mut queue| {
             queue.sort_unstable_by(|a, b| a.kind.cmp(&b.kind).then(a.remoteness.total_cmp(&b.remoteness)));
-            let (mut draws, masked) = (instanced(&queue, &mut objects), |draw: &Draw| {
-                scene.materials[draw.kind.material].alpha == Alpha::Mask
-            });
+            let (mut draws, masked) =
+                (instanced(&queue, &mut objects), |draw: &Draw| materials[draw.kind.material].alpha == Alpha::Mask);
             draws.sort_by(|a, b| masked(a).cmp(&masked(b)).then(a.remoteness.total_cmp(&b.remoteness)));
             draws
         });
-        let writes_depth_late = !layered.is_empty() || !transmissive.is_empty();
-        let back_to_front = |mut queue: Vec<Visible>| {
-            queue.sort_by(|a, b| b.remoteness.total_cmp(&a.remoteness));
-            instanced(&queue, &mut objects)
-        };
-        let late: Vec<_> = [transmissive, blended].into_iter().flat_map(back_to_front).collect();
-        let refracts = late.iter().any(|draw| scene.materials[draw.kind.material].has(Layer::Transmission));
-        Self { opaque, additive: Vec::new(), layered, late, refracts, writes_depth_late, objects }
+        let [late, peeled] = [late, peeled].map(|mut queue| {
+            let rank = |it: &Visible| {
+                (materials[it.kind.material].state.order, materials[it.kind.material].alpha == Alpha::Blend)
+            };
+            queue.sort_by(|a, b| rank(a).cmp(&rank(b)).then(b.remoteness.total_cmp(&a.remoteness)));
+            instanced(&queue, &mut objects).into_iter().flat_map(|draw| in_phases(stage, draw)).collect::<Vec<_>>()
+        });
+        let any =
+            |test: fn(&Material) -> bool| late.iter().chain(&peeled).any(|draw| test(&materials[draw.kind.material]));
+        Self {
+            refracts: any(Material::reads_backdrop),
+            reads_distances: any(|it| it.shader.as_ref().is_some_and(|shader| shader.reads_backdrop())),
+            writes_depth_late: !layered.is_empty()
+                || any(|it| it.state.depth_write.unwrap_or(it.alpha != Alpha::Blend) || it.state.is_depth_primed),
+            uses_stencil: any(|it| it.state.stencil.is_some()),
+            blends_freely: any(|it| it.state.blend != State::PLAIN.blend),
+            opaque,
+            additive: Vec::new(),
+            layered,
+            late,
+            peeled,
+            objects,
+        }
     }
 
     /// Takes each instance's additions, with a value for each. Returns the values in the order of the new instances.
@@ -163,11 +216,10 @@ impl DrawList {
         };
         self.additive = self.opaque.iter().flat_map(&mut additive_draws).collect();
         // A blended object must have all of its light before the next one covers it.
-        for draw in std::mem::take(&mut self.late) {
-            for instance in draw.instances.clone() {
-                let base = Draw { instances: instance..instance + 1, ..draw };
-                let further = additive_draws(&base);
-                self.late.extend([base].into_iter().chain(further));
+        for list in [&mut self.late, &mut self.peeled] {
+            for base in std::mem::take(list).iter().flat_map(Draw::one_by_one) {
+                let further = if base.phase == Phase::Prime { Vec::new() } else { additive_draws(&base) };
+                list.extend([base].into_iter().chain(further));
             }
         }
         values
@@ -175,7 +227,7 @@ impl DrawList {
 
     /// The draw that holds an instance.
     pub fn draw_of(&self, instance: u32) -> Option<&Draw> {
-        [&self.opaque, &self.additive, &self.layered, &self.late]
+        [&self.opaque, &self.additive, &self.layered, &self.late, &self.peeled]
             .into_iter()
             .flatten()
             .find(|draw| draw.instances.contains(&instance))
@@ -206,6 +258,7 @@ fn instanced(sorted: &[Visible], objects: &mut Vec<usize>) -> Vec<Draw> {
             kind: run[0].kind,
             instances: first..objects.len() as u32,
             addition: None,
+            phase: Phase::Whole,
             remoteness: run[0].remoteness,
         }
     };

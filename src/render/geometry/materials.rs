@@ -1,15 +1,19 @@
 //! Materials as bind groups, and as the switches of their shaders. See lib/maps.wgsl.
 
-use std::{collections::HashMap, sync::OnceLock};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
 
-use glam::{UVec2, Vec4};
+use glam::{UVec2, Vec3, Vec4};
 
 use super::images::{create_sampler, stack};
 use crate::{
     gpu::{Binding, Gpu, Switches, Texture},
     scene::{
-        material::{Alpha, Factor, Layer, Material, Model, Slot},
+        material::{Alpha, Factor, Layer, Material, Model, Screen, Slot},
         settings::Choice,
+        shader::UserShader,
         texture::{Sampler, UvTransform},
     },
 };
@@ -36,17 +40,23 @@ pub struct Materials {
     /// Bound where a material has nothing, and never read.
     placeholder: Texture,
     prepared: Vec<Prepared>,
-    /// Each different set of switches.
-    switches: Vec<Switches>,
+    pub shadings: Vec<Shading>,
     /// For each anisotropy that has been asked for.
     groups: [OnceLock<Vec<wgpu::BindGroup>>; 16],
+}
+
+/// Materials with the same one can share pipelines.
+#[derive(PartialEq)]
+pub struct Shading {
+    pub switches: Switches,
+    pub plug: Option<Arc<str>>,
 }
 
 struct Prepared {
     uniform: wgpu::Buffer,
     bound: [Option<Source>; BINDINGS.len()],
     overflow: Texture,
-    switches: usize,
+    shading: usize,
 }
 
 impl Materials {
@@ -54,7 +64,7 @@ impl Materials {
         let placeholder =
             Texture::from_levels(gpu, "placeholder", UVec2::ONE, wgpu::TextureFormat::Rgba8Unorm, &[&[0; 4]]);
         let mut it =
-            Self { textures, placeholder, prepared: Vec::new(), switches: Vec::new(), groups: Default::default() };
+            Self { textures, placeholder, prepared: Vec::new(), shadings: Vec::new(), groups: Default::default() };
         it.prepare(gpu, materials);
         it
     }
@@ -64,8 +74,9 @@ impl Materials {
         let no_overflow = self.placeholder.seen_as(wgpu::TextureViewDimension::D2Array);
         let prepare = |material: &Material| {
             let (sources, switches) = arrange(material);
-            let known = self.switches.iter().position(|known| *known == switches);
-            self.switches.extend(known.is_none().then_some(switches));
+            let shading = Shading { switches, plug: material.shader.as_ref().map(|shader| shader.code.clone()) };
+            let known = self.shadings.iter().position(|known| *known == shading);
+            self.shadings.extend(known.is_none().then_some(shading));
             let overflow: Vec<_> = sources
                 .iter()
                 .skip(BINDINGS.len())
@@ -76,7 +87,7 @@ impl Materials {
                 uniform: gpu.uniform_bytes("a material", bytemuck::cast_slice(&uniform(material))),
                 bound: std::array::from_fn(|place| sources.get(place).copied().flatten()),
                 overflow: if overflow.is_empty() { no_overflow.clone() } else { stack(gpu, &overflow) },
-                switches: known.unwrap_or(self.switches.len() - 1),
+                shading: known.unwrap_or(self.shadings.len() - 1),
             }
         };
         (self.prepared, self.groups) = (materials.iter().map(prepare).collect(), Default::default());
@@ -91,33 +102,43 @@ impl Materials {
         &self.textures[image]
     }
 
-    /// Materials with one shading can share pipelines.
     pub fn shading(&self, material: usize) -> usize {
-        self.prepared[material].switches
-    }
-
-    pub fn switches(&self, shading: usize) -> &Switches {
-        &self.switches[shading]
+        self.prepared[material].shading
     }
 
     /// Group 1 for each material.
     pub fn groups(&self, gpu: &Gpu, anisotropy: u16) -> &[wgpu::BindGroup] {
-        let mut samplers = HashMap::new();
-        let bind = |it: &Prepared| {
-            let mut sampler =
-                |sampler| samplers.entry(sampler).or_insert_with(|| create_sampler(gpu, sampler, anisotropy)).clone();
-            let bound = it.bound.map(|source| {
-                (source.map_or(&self.placeholder, |it| &self.textures[it.0]), sampler(source.unwrap_or_default().1))
-            });
-            let repeating = sampler(Sampler::default());
-            let mut variables: Vec<(&str, &dyn Binding)> =
-                vec![("material", &it.uniform), ("overflow_maps", &it.overflow), ("overflow_sampler", &repeating)];
-            for ([texture_name, sampler_name], (texture, sampler)) in BINDINGS.into_iter().zip(&bound) {
-                variables.extend([(texture_name, *texture as &dyn Binding), (sampler_name, sampler)]);
-            }
-            gpu.bind("lib/maps", &variables)
-        };
-        self.groups[usize::from(anisotropy - 1)].get_or_init(|| self.prepared.iter().map(bind).collect())
+        let samplers = &mut HashMap::new();
+        self.groups[usize::from(anisotropy - 1)]
+            .get_or_init(|| self.prepared.iter().map(|it| self.bind(gpu, it, anisotropy, samplers, None)).collect())
+    }
+
+    /// Group 1 for a mirror or a monitor, with its picture as the emission texture.
+    pub fn group_showing(&self, gpu: &Gpu, material: usize, anisotropy: u16, picture: &Texture) -> wgpu::BindGroup {
+        self.bind(gpu, &self.prepared[material], anisotropy, &mut HashMap::new(), Some(picture))
+    }
+
+    fn bind(
+        &self,
+        gpu: &Gpu,
+        it: &Prepared,
+        anisotropy: u16,
+        samplers: &mut HashMap<Sampler, wgpu::Sampler>,
+        emission: Option<&Texture>,
+    ) -> wgpu::BindGroup {
+        let mut sampler =
+            |sampler| samplers.entry(sampler).or_insert_with(|| create_sampler(gpu, sampler, anisotropy)).clone();
+        let mut bound = it.bound.map(|source| {
+            (source.map_or(&self.placeholder, |it| &self.textures[it.0]), sampler(source.unwrap_or_default().1))
+        });
+        emission.into_iter().for_each(|picture| bound[Slot::Emission as usize].0 = picture);
+        let repeating = sampler(Sampler::default());
+        let mut variables: Vec<(&str, &dyn Binding)> =
+            vec![("material", &it.uniform), ("overflow_maps", &it.overflow), ("overflow_sampler", &repeating)];
+        for ([texture_name, sampler_name], (texture, sampler)) in BINDINGS.into_iter().zip(&bound) {
+            variables.extend([(texture_name, *texture as &dyn Binding), (sampler_name, sampler)]);
+        }
+        gpu.bind("lib/maps", &variables)
     }
 
     pub fn bytes(&self) -> u64 {
@@ -136,13 +157,26 @@ fn arrange(material: &Material) -> (Vec<Option<Source>>, Switches) {
     let [maps, layers] = NAMES.get_or_init(|| [switch_names::<Slot>("_MAP"), switch_names::<Layer>("")]);
     let mut sources: Vec<_> =
         material.textures[..CORE_SLOTS].iter().map(|it| it.map(|it| (it.image, it.sampler))).collect();
-    let mut switches = vec![
-        ("MASKED", (material.alpha == Alpha::Mask).into()),
-        ("DOUBLE_SIDED", material.double_sided.into()),
-        ("SPECULAR_GLOSSINESS", (material.model == Model::SpecularGlossiness).into()),
-        ("UNLIT", (material.model == Model::Unlit).into()),
-        ("LAYERED", material.layers().next().is_some().into()),
+    let shader_has = |test: fn(&UserShader) -> bool| material.shader.as_deref().is_some_and(test);
+    let features = [
+        ("MASKED", material.alpha == Alpha::Mask),
+        ("DOUBLE_SIDED", material.double_sided || material.state.cull.is_some()),
+        ("SPECULAR_GLOSSINESS", material.model == Model::SpecularGlossiness),
+        ("UNLIT", material.model == Model::Unlit),
+        ("LAMBERT", matches!(material.model, Model::Lambert | Model::HalfLambert | Model::Ramp)),
+        ("LAYERED", material.layers().any(|layer| layer != Layer::LightingModel)),
+        ("RIM", material.rim_color != Vec3::ZERO),
+        ("EXTRUDED", material.extrusion + material.extrusion_pixels > 0.0),
+        ("SCREEN", material.screen.is_some()),
+        ("MIRROR", material.screen == Some(Screen::Mirror)),
+        ("MONITOR", matches!(material.screen, Some(Screen::Camera(..)))),
+        ("USER_SHADER", material.shader.is_some()),
+        ("USER_MOVES", shader_has(|it| it.defines("move_vertex"))),
+        ("USER_EDITS", shader_has(|it| it.defines("edit_surface"))),
+        ("READS_BACKDROP", shader_has(UserShader::reads_backdrop)),
     ];
+    let mut switches: Switches = features.into_iter().filter_map(|(name, is_on)| is_on.then_some((name, 1))).collect();
+    switches.extend(material.has(Layer::LightingModel).then_some(("MODEL", material.model as u32)));
     switches.extend(material.layers().map(|layer| (layers[layer as usize], 1)));
     for (slot, texture) in material.textures.iter().enumerate().filter_map(|(slot, texture)| Some((slot, (*texture)?)))
     {
@@ -168,6 +202,7 @@ fn uniform(material: &Material) -> Vec<f32> {
         [0, 1].map(|axis| matrix.row(axis).extend(f32::from(texture.sampler.wrap[axis] as u8)))
     };
     numbers.extend((0..PLACEMENTS).flat_map(placement).flat_map(|row| row.to_array()));
+    numbers.extend(material.shader.as_ref().map_or([Vec4::ZERO; _], |it| it.values()).iter().flat_map(Vec4::to_array));
     numbers
 }
 

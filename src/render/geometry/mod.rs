@@ -6,6 +6,8 @@ mod draw_list;
 pub mod images;
 mod materials;
 mod mesh_pass;
+mod state;
+mod variant;
 
 pub use buffers::GeometryBuffers;
 pub use deform::Deformer;

@@ -45,6 +45,6 @@ pub fn identify(gpu: &Gpu, stage: &Stage, view: View) -> Result<[Vec<Option<Sigh
     };
     Ok([
         layer(&[&frame.draws.opaque, &frame.draws.layered], DepthUse::ClearAndWrite)?,
-        layer(&[&frame.draws.late], DepthUse::Write)?,
+        layer(&[&frame.draws.late, &frame.draws.peeled], DepthUse::Write)?,
     ])
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::grid::{Grid, Seen};
 use crate::{
     gpu::{Recorder, Switches},
-    render::{DrawList, surroundings::Surroundings, view::Frame},
+    render::{DrawList, passes::backdrop, surroundings::Surroundings, view::Frame},
     scene::settings::RenderPath,
 };
 
@@ -21,6 +21,7 @@ pub struct LightBatch {
     pub for_late: wgpu::BindGroup,
     /// Group 3.
     pub surroundings: wgpu::BindGroup,
+    pub late_surroundings: wgpu::BindGroup,
     pub switches: Switches,
     /// More, for surfaces that are in the depth buffer.
     pub on_screen: Switches,
@@ -34,6 +35,8 @@ impl LightBatch {
 
 pub fn cull(recorder: &mut Recorder, frame: &Frame, surroundings: &Surroundings) -> Result<Vec<LightBatch>> {
     let mut switches = [frame.switches(), surroundings.switches.clone()].concat();
+    let late_surroundings =
+        Surroundings { screen_terms: backdrop::distances(frame), ..surroundings.clone() }.bind(frame);
     let (on_screen, surroundings) = (surroundings.switches_on_screen(), surroundings.bind(frame));
     let grids = &mut frame.target.kept.borrow_mut().grids;
     if let Some(group) = &frame.object_lights {
@@ -42,6 +45,7 @@ pub fn cull(recorder: &mut Recorder, frame: &Frame, surroundings: &Surroundings)
             for_opaque: group.clone(),
             for_late: group.clone(),
             surroundings,
+            late_surroundings,
             switches,
             on_screen,
         }]);
@@ -50,19 +54,19 @@ pub fn cull(recorder: &mut Recorder, frame: &Frame, surroundings: &Surroundings)
     let has_grid = matches!(frame.settings.path, RenderPath::Deferred | RenderPath::ForwardPlus)
         && frame.stage.lights.count() > NOT_WORTH_CULLING;
     switches.push(("CULL_LIGHTS", has_grid.into()));
-    let DrawList { opaque, layered, late, .. } = &frame.draws;
+    let DrawList { opaque, layered, late, peeled, .. } = &frame.draws;
     let grids = if !has_grid {
         [Grid::unused(frame.gpu)?, Grid::unused(frame.gpu)?]
     } else if frame.has_depth_before_lighting() {
         let surfaces = grids.cull(recorder, frame, Seen::DepthBuffer)?;
-        let volume = if layered.is_empty() && late.is_empty() {
+        let volume = if layered.is_empty() && late.is_empty() && peeled.is_empty() {
             surfaces.clone()
         } else {
-            grids.cull(recorder, frame, Seen::Objects(&[layered, late]))?
+            grids.cull(recorder, frame, Seen::Objects(&[layered, late, peeled]))?
         };
         [surfaces, volume]
     } else {
-        let volume = grids.cull(recorder, frame, Seen::Objects(&[opaque, late]))?;
+        let volume = grids.cull(recorder, frame, Seen::Objects(&[opaque, late, peeled]))?;
         [volume.clone(), volume]
     };
 
@@ -79,6 +83,7 @@ pub fn cull(recorder: &mut Recorder, frame: &Frame, surroundings: &Surroundings)
             for_opaque,
             for_late,
             surroundings: surroundings.clone(),
+            late_surroundings: late_surroundings.clone(),
             switches: switches.clone(),
             on_screen: on_screen.clone(),
         }

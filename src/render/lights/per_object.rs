@@ -80,13 +80,16 @@ impl ObjectLights {
         let share = |ranked: &RankedLight| LightShare { light: ranked.place, share: ranked.pixel };
         let assign = |&object: &usize| {
             let bounds = &stage.pose.object_bounds()[object];
-            let ranking = Ranking::new(&stage.lights, bounds, pixel_lights);
+            // Further passes cannot be added under a blend that is not linear.
+            let adds = stage.scene.materials[stage.scene.objects[object].material].state.blend.is_linear();
+            let ranking = Ranking::new(&stage.lights, bounds, if adds { pixel_lights } else { Some(0) });
             let addition = |ranked: &RankedLight| {
                 let lit = bounds.intersection(box_around(stage.lights.tree.sphere(ranked.place)));
                 let addition = || Addition { light: ranked.light, scissor: projection.pixel_rectangle(&lit) };
                 projection.sees(&lit).then(|| (addition(), share(ranked)))
             };
-            let additions: Vec<_> = ranking.others.iter().filter(|it| it.pixel > 0.0).filter_map(addition).collect();
+            let additions: Vec<_> =
+                ranking.others.iter().filter(|it| adds && it.pixel > 0.0).filter_map(addition).collect();
             let main = ranking.main.as_ref().map_or(LightShare::zeroed(), share);
             (main, (CheapLights::new(&stage.lights, &ranking, bounds), additions))
         };

@@ -86,7 +86,7 @@ pub fn capture_faces(gpu: &Gpu, stage: &Stage, eye: Vec3, side: u32, settings: &
     for [ahead, right, down] in CUBE_FACES {
         // A cube map's faces are mirror images of what a camera sees.
         let rotation = Quat::from_mat3(&Mat3::from_cols(-right, -down, -ahead));
-        let camera = Camera { eye, rotation, lens: Lens::free(std::f32::consts::FRAC_PI_2, &stage.bounds) };
+        let camera = Camera::new(eye, rotation, Lens::free(std::f32::consts::FRAC_PI_2, &stage.bounds));
         let mut recorder = Recorder::untimed(gpu);
         draw(&mut recorder, stage, View { camera, settings, target })?;
         recorder.submit();

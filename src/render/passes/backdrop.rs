@@ -1,6 +1,6 @@
 //! The one copy of the opaque frame that refraction reads, blurred further at each level.
 
-use super::resolve;
+use super::{resolve, screen_terms::bind_depth};
 use crate::{
     gpu::{Program, Recorder, Texture},
     render::{target::RADIANCE_FORMAT, view::Frame},
@@ -14,11 +14,26 @@ pub fn texture(frame: &Frame) -> Option<Texture> {
     })
 }
 
+/// The opaque frame's distances along the view, if a shader reads them.
+pub fn distances(frame: &Frame) -> Option<Texture> {
+    frame
+        .draws
+        .reads_distances
+        .then(|| frame.texture("distances", frame.projection.size, wgpu::TextureFormat::R16Float))
+}
+
 pub fn take(recorder: &mut Recorder, frame: &Frame) {
+    if let Some(distances) = distances(frame) {
+        recorder.fill(
+            "backdrop",
+            &distances,
+            Program::full_screen("distance", "copy_distance", Vec::new()),
+            &[&frame.group, &bind_depth(frame)],
+        );
+    }
     let Some(backdrop) = texture(frame) else { return };
     resolve::samples(recorder, frame);
-    let inputs = frame.gpu.bind("load", &[("source", &frame.resolved.radiance)]);
-    recorder.fill("backdrop", &backdrop.slice(0, 0), Program::full_screen("load", "copy", Vec::new()), &[&inputs]);
+    recorder.copy("backdrop", &frame.resolved.radiance, &backdrop.slice(0, 0));
     blur_levels(recorder, "backdrop", &backdrop);
 }
 

@@ -1,5 +1,9 @@
+//! The forward fallback: objects that are lit as they are drawn, over the lit frame.
+
+use wgpu::TextureFormat;
+
 use crate::{
-    gpu::{Attachments, DepthUse, Recorder},
+    gpu::{Attachments, DepthUse, Program, Recorder, Texture},
     render::{
         geometry::{Draw, MeshPass, draw_meshes},
         lights::LightBatch,
@@ -7,14 +11,73 @@ use crate::{
     },
 };
 
-/// The forward fallback: objects that are lit as they are drawn, over the lit frame.
-pub fn draw(recorder: &mut Recorder, frame: &Frame, draws: &[Draw], batch: &LightBatch, is_opaque: bool) {
-    if draws.is_empty() {
-        return;
+/// Any more layers on a pixel are drawn sorted.
+const PEELED_LAYERS: usize = 8;
+
+fn draw(recorder: &mut Recorder, frame: &Frame, draws: &[Draw], depth: (&Texture, DepthUse), purpose: MeshPass) {
+    if !draws.is_empty() {
+        let attachments = Attachments { colors: &[&frame.canvas.radiance], clear: false, depth: Some(depth) };
+        draw_meshes(&mut recorder.render_pass("fallback", attachments), frame, draws, purpose);
     }
-    let depth =
-        Some((&frame.canvas.depth, if frame.draws.writes_depth_late { DepthUse::Write } else { DepthUse::Read }));
-    let mut pass =
-        recorder.render_pass("fallback", Attachments { colors: &[&frame.canvas.radiance], clear: false, depth });
-    draw_meshes(&mut pass, frame, draws, MeshPass::Late { batch, is_opaque });
+}
+
+pub fn layered(recorder: &mut Recorder, frame: &Frame, batch: &LightBatch) {
+    draw(
+        recorder,
+        frame,
+        &frame.draws.layered,
+        (&frame.canvas.depth, DepthUse::Write),
+        MeshPass::Late { batch, is_opaque: true },
+    );
+}
+
+pub fn late(recorder: &mut Recorder, frame: &Frame, batch: &LightBatch) {
+    let depth = if frame.draws.uses_stencil { &with_stencil(recorder, frame) } else { &frame.canvas.depth };
+    let depth_use =
+        if frame.draws.writes_depth_late || frame.draws.uses_stencil { DepthUse::Write } else { DepthUse::Read };
+    draw(recorder, frame, &frame.draws.late, (depth, depth_use), MeshPass::Late { batch, is_opaque: false });
+    if !frame.draws.peeled.is_empty() {
+        peel(recorder, frame, batch);
+    }
+}
+
+/// A copy of the depth buffer, so that frames with no stencil pay for none.
+fn with_stencil(recorder: &mut Recorder, frame: &Frame) -> Texture {
+    let is_exact = frame.gpu.device.features().contains(wgpu::Features::DEPTH32FLOAT_STENCIL8);
+    let format = if is_exact { TextureFormat::Depth32FloatStencil8 } else { TextureFormat::Depth24PlusStencil8 };
+    let copy = frame.target.pool.get(
+        frame.gpu,
+        "depth and stencil",
+        frame.projection.size,
+        format,
+        frame.canvas.depth.samples(),
+    );
+    let mut pass = recorder
+        .render_pass("fallback", Attachments { depth: Some((&copy, DepthUse::ClearAndWrite)), ..Default::default() });
+    pass.bind(&[&frame.gpu.bind("load", &[("source", &frame.resolved.depth)])]);
+    pass.full_screen(Program::depth_fill("load", Some("copy_depth")));
+    copy
+}
+
+/// Finds each pixel's farthest surface that is not drawn yet, blends it, and goes on to the next.
+fn peel(recorder: &mut Recorder, frame: &Frame, batch: &LightBatch) {
+    let (gpu, draws, mut drawn) = (frame.gpu, &frame.draws.peeled, frame.canvas.depth.clone());
+    for name in ["peeled depth", "other peeled depth"].into_iter().cycle().take(PEELED_LAYERS) {
+        let next = frame.texture(name, frame.projection.size, TextureFormat::Depth32Float);
+        let mut pass = recorder
+            .render_pass("peel", Attachments { depth: Some((&next, DepthUse::ClearAndWrite)), ..Default::default() });
+        pass.bind(&[&gpu.bind("load", &[("source", &frame.stage.blank.flat)])]);
+        pass.full_screen(Program::depth_fill("load", Some("nearest_depth")));
+        pass.raw.set_bind_group(2, &gpu.bind("peel", &[("peeled", &drawn)]), &[]);
+        draw_meshes(
+            &mut pass,
+            frame,
+            &draws.iter().filter(|it| it.addition.is_none()).cloned().collect::<Vec<_>>(),
+            MeshPass::Peel,
+        );
+        drop(pass);
+        draw(recorder, frame, draws, (&next, DepthUse::Read), MeshPass::Peeled { batch, is_last: false });
+        drawn = next;
+    }
+    draw(recorder, frame, draws, (&drawn, DepthUse::Read), MeshPass::Peeled { batch, is_last: true });
 }

@@ -3,6 +3,7 @@
 pub mod accumulate;
 pub mod backdrop;
 pub mod bloom;
+pub mod effects;
 pub mod fallback;
 pub mod gbuffer_view;
 pub mod resolve;

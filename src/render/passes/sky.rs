@@ -6,8 +6,8 @@ use crate::{
 
 /// The panorama, at the pixels that no opaque object covers.
 pub fn draw(recorder: &mut Recorder, frame: &Frame) {
-    let is_wanted = frame.settings.background == Background::Environment && !frame.settings.view.is_tally();
-    if !is_wanted || !frame.stage.environment.gives_light() {
+    let is_plain = frame.settings.background != Background::Environment || !frame.stage.environment.gives_light();
+    if frame.settings.view.is_tally() || (is_plain && !frame.draws.blends_freely) {
         return;
     }
     let depth = Some((&frame.canvas.depth, DepthUse::Read));
@@ -22,7 +22,11 @@ pub fn draw(recorder: &mut Recorder, frame: &Frame) {
         ..Program::full_screen(
             "sky",
             "sky",
-            [frame.switches(), vec![("BLURRED", (frame.settings.background_blur > 0.0).into())]].concat(),
+            [
+                frame.switches(),
+                vec![("PLAIN", is_plain.into()), ("BLURRED", (frame.settings.background_blur > 0.0).into())],
+            ]
+            .concat(),
         )
     });
 }

@@ -76,7 +76,15 @@ impl Shadows {
         let stage = frame.stage;
         let movers: Vec<_> = stage.pose.moving.objects.iter().copied().filter(|&object| casts(stage, object)).collect();
         self.make_room(frame, &maps.iter().flatten().copied().collect::<Vec<_>>(), !movers.is_empty());
-        let before = std::mem::replace(&mut self.checked, (stage.still_number, stage.pose_number));
+        // A surface shader may follow the clock and the camera.
+        let is_restless =
+            movers.iter().any(|&object| stage.scene.materials[stage.scene.objects[object].material].is_restless());
+        let mut hasher = DefaultHasher::new();
+        let watched =
+            frame.camera.rotation.to_array().into_iter().chain(frame.camera.eye.extend(stage.clock).to_array());
+        watched.filter(|_| is_restless).for_each(|number| number.to_bits().hash(&mut hasher));
+        let instant = hasher.finish().wrapping_add(stage.pose_number);
+        let before = std::mem::replace(&mut self.checked, (stage.still_number, instant));
 
         let (mut list, mut still_jobs, mut moving_jobs) = (DrawList::default(), Vec::new(), Vec::new());
         for tile in self.tiles.values_mut().filter(|tile| tile.still.is_none() || before != self.checked) {
@@ -84,7 +92,7 @@ impl Shadows {
             if tile.still.is_none() || before.0 != self.checked.0 {
                 let mut casters = Vec::new();
                 stage.visit_still_objects(&sees, |object| casters.extend(casts(stage, object).then_some(object)));
-                if replaces(&mut tile.still, fingerprint(stage, &casters)) {
+                if replaces(&mut tile.still, fingerprint(stage, &casters, instant)) {
                     let whole = Some([UVec2::ZERO, UVec2::splat(map.side - 1)]);
                     still_jobs.push(Job { map, corner, rectangle: whole, draws: list.add_unordered(stage, &casters) });
                     (tile.moving, tile.disturbed) = (None, whole);
@@ -92,7 +100,7 @@ impl Shadows {
             }
             let casters: Vec<_> =
                 movers.iter().copied().filter(|&object| sees(&stage.pose.object_bounds()[object])).collect();
-            if replaces(&mut tile.moving, fingerprint(stage, &casters)) && self.stills.is_some() {
+            if replaces(&mut tile.moving, fingerprint(stage, &casters, instant)) && self.stills.is_some() {
                 let rectangles = casters.iter().map(|&object| map.rectangle(&stage.pose.object_bounds()[object]));
                 let rectangle =
                     std::mem::replace(&mut tile.disturbed, rectangles.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]));
@@ -162,14 +170,13 @@ fn casts(stage: &Stage, object: usize) -> bool {
 }
 
 /// Changes with anything that their shadows depend on.
-fn fingerprint(stage: &Stage, casters: &[usize]) -> u64 {
+fn fingerprint(stage: &Stage, casters: &[usize], instant: u64) -> u64 {
     let of_one = |&index: &usize| {
         let (object, mut hasher) = (stage.scene.objects[index], DefaultHasher::new());
         let material = &stage.pose.values.materials[object.material];
-        let varies = object.rig.is_some()
-            || !material.animated.is_empty()
-            || stage.pose.moving.materials.contains(&object.material);
-        (stage.number, index, object.casts, material.alpha, material.double_sided, varies.then_some(stage.pose_number))
+        let varies =
+            object.rig.is_some() || material.is_restless() || stage.pose.moving.materials.contains(&object.material);
+        (stage.number, index, object.casts, material.alpha, material.double_sided, varies.then_some(instant))
             .hash(&mut hasher);
         let factors =
             Factor::ALL.iter().filter(|_| material.lets_light_through()).flat_map(|&factor| material.factor(factor));

@@ -107,7 +107,7 @@ impl Plan {
     fn add_light(&mut self, frame: &Frame, light: u32, placed: &PlacedLight, detail: &mut Detail) {
         let (projection, turn, reach) = (&frame.projection, detail.light_from_world, reach(frame, placed));
         let pixels = frame.target.size().max_element() as f32;
-        let side = (pixels * screen_share(frame, placed)).min(1024.0);
+        let side = (2.0 * pixels * screen_share(frame, placed)).min(1024.0);
         match placed.emitter.kind {
             LightKind::Directional => {
                 for (index, &sphere) in (0..).zip(&frame.cascades.spheres) {

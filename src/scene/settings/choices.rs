@@ -47,6 +47,11 @@ choice!(AntiAliasing {
     Ssaa = "ssaa",
 });
 
+choice!(Transparency {
+    Sorted = "sorted",
+    Peeled = "peeled",
+});
+
 choice!(Tonemap {
     Neutral = "neutral",
     Agx = "agx",

@@ -10,7 +10,7 @@ use glam::{DVec3, UVec2, Vec4};
 
 use super::color::from_codes;
 pub(crate) use choices::choice;
-pub use choices::{AntiAliasing, Choice, RenderPath, Tonemap, ViewMode};
+pub use choices::{AntiAliasing, Choice, RenderPath, Tonemap, Transparency, ViewMode};
 
 pub const MOST_SCATTERED_LIGHTS: u32 = 1 << 21;
 
@@ -114,6 +114,10 @@ settings! {
     aa: AntiAliasing = AntiAliasing::Auto, "NAME" => parse::choice;
     /// The frames that a still view averages: 16 by default, or 1 for a single frame
     samples: u32 = 16, "N" => parse::within(1..=256);
+    /// Blended objects: sorted (the default), or peeled, which is right at each pixel in any order
+    transparency: Transparency = Transparency::Sorted, "NAME" => parse::choice;
+    /// How many reflections deep mirrors and monitors go; 2 by default
+    mirror_depth: u32 = 2, "N" => parse::within(0..=6);
     /// The share of light that spreads into a glow, from 0 (the default) to 1
     bloom: f32 = 0.0, "X" => parse::within(0.0..=1.0);
     /// The fog's density at a height of 0, per metre; 0 (none) by default
@@ -155,6 +159,8 @@ own_to_each_side!(
     shadow_mask,
     ao,
     aa,
+    transparency,
+    mirror_depth,
     bloom,
     anisotropy,
     tonemap,

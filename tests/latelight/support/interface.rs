@@ -15,8 +15,17 @@ pub struct Interface {
 
 impl Interface {
     pub fn of(scene: Scene, settings: Settings) -> Self {
-        let library = Library { paths: vec!["test".into()], adjust: Box::new(|settings| settings) };
-        let viewer = Viewer::new(&GPU, library, (scene, settings)).unwrap();
+        Self::new(Library::new(vec!["test".into()], |settings| settings), (scene, settings))
+    }
+
+    pub fn of_file(path: std::path::PathBuf) -> Self {
+        let library = Library::new(vec![path], |own| Settings { time: Some(0.0), samples: 1, ..own });
+        let opened = library.open(0, |settings| settings).unwrap();
+        Self::new(library, opened)
+    }
+
+    fn new(library: Library, opened: (Scene, Settings)) -> Self {
+        let viewer = Viewer::new(&GPU, library, opened).unwrap();
         let builder = Harness::builder().with_size([900.0, 900.0]).with_pixels_per_point(0.25);
         let harness = builder.build_ui_state(|ui, viewer| viewer.show(ui, &GPU), viewer);
         let painter = egui_wgpu::Renderer::new(&GPU.device, wgpu::TextureFormat::Rgba8Unorm, Default::default());

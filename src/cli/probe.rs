@@ -1,0 +1,53 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use image::{ColorType, ImageFormat};
+
+use super::{
+    RootFlag, SettingFlags,
+    output::{encode, write_whole},
+    stage, wrong_usage,
+};
+use crate::render::capture_faces;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A scene file, a .gltf or .glb file, or `demo`
+    #[arg(value_name = "SCENE")]
+    file: PathBuf,
+    /// An .exr file: +X, -X, +Y, -Y, +Z and -Z one under another, which --environment reads
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// One of the scene's probes; without it, the cube map is taken from the camera's place
+    #[arg(long, value_name = "N")]
+    index: Option<usize>,
+    /// The texels along each side of a face
+    #[arg(long, value_name = "N", default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..=4096))]
+    side: u32,
+    #[command(flatten)]
+    root: RootFlag,
+    #[command(flatten)]
+    flags: SettingFlags,
+}
+
+pub fn run(Arguments { file, output, index, side, root, flags }: Arguments) -> Result<()> {
+    if ImageFormat::from_path(&output).ok() != Some(ImageFormat::OpenExr) {
+        wrong_usage(format!("{} must end in .exr", output.display()));
+    }
+    let (gpu, stage, settings) = stage(&file, &root, &flags, None)?;
+    let probes = &stage.scene.probes;
+    let place = match index {
+        Some(index) => {
+            probes
+                .get(index)
+                .with_context(|| format!("there is no probe {index}; the scene has {}", probes.len()))?
+                .position
+        }
+        None => stage.camera(&settings)?.eye,
+    };
+    let faces = capture_faces(&gpu, &stage, place, side, &settings)?;
+    write_whole(
+        &output,
+        &encode(bytemuck::cast_slice(&faces), [side, 6 * side].into(), ColorType::Rgb32F, ImageFormat::OpenExr)?,
+    )
+}

@@ -1,0 +1,183 @@
+//! A material's keys, for a new one or over a model's.
+
+use anyhow::Result;
+use glam::{UVec2, Vec2, Vec3};
+
+use super::{
+    files::Files,
+    shader::set_parameters,
+    table::{Table, Value},
+};
+use crate::scene::{
+    Casting, Object, Scene,
+    material::{Alpha, Factor, Material, Model, Screen, Slot},
+    settings::Choice,
+    state::{Blend, BlendMode, BlendOperation, Cull, DepthTest, State, Stencil, StencilTest, StencilWrite},
+    texture::UvTransform,
+};
+
+/// A material, and a second one that each of its objects is also drawn with.
+pub type Companion = (usize, Material);
+
+pub fn read(
+    table: &Table,
+    index: usize,
+    files: &mut Files,
+    scene: &mut Scene,
+    companions: &mut Vec<Companion>,
+) -> Result<()> {
+    let mut material = scene.materials[index].clone();
+    for &factor in Factor::ALL {
+        let Some(value) = table.get(&factor.name().replace('_', "-")) else { continue };
+        match material.factor(factor).len() {
+            1 => material.set(factor, &[value.number()?]),
+            4 if value.items().len() == 4 => material.set(factor, &value.doubles::<4>()?.map(|it| it as f32)),
+            _ => material.set(factor, &value.color()?.to_array()),
+        }
+    }
+    table.set("opacity", &mut material.base_color.w, |it| it.within(0.0, 1.0))?;
+    table.set("model", &mut material.model, Value::choice)?;
+    table.set("double-sided", &mut material.double_sided, Value::flag)?;
+    if table.get("blend").is_some() || (table.get("opacity").is_some() && material.base_color.w < 1.0) {
+        material.alpha = Alpha::Blend;
+    }
+    table.set("alpha", &mut material.alpha, Value::choice)?;
+    state(table, &mut material.state)?;
+
+    table.set("shader", &mut material.shader, |it| files.shader(it).map(|shader| Some(Box::new(shader))))?;
+    material.shader.as_mut().map(|shader| set_parameters(table, shader)).transpose()?;
+    let mut material = textures(table, material, files, scene)?;
+
+    table.set("mirror", &mut material.screen, |it| Ok(it.flag()?.then_some(Screen::Mirror)))?;
+    table.set("monitor", &mut material.screen, |it| it.table(|it| monitor(it, scene)).map(Some))?;
+    if matches!(material.screen, Some(Screen::Camera(..))) && material.emission == Vec3::ZERO {
+        material.emission = Vec3::ONE;
+    }
+    companions.extend(table.read("outline", |it| it.table(|it| outline(it, &material)))?.map(|it| (index, it)));
+    if let Some(color) = table.read("x-ray", Value::color)? {
+        // Drawn before the object itself, so that only other things count as hiding it.
+        let state = State { depth_test: DepthTest::Farther, ..material.state };
+        companions.push((
+            index,
+            Material { base_color: color.extend(0.6), alpha: Alpha::Blend, state, ..companion_of(&material, "x-ray") },
+        ));
+        material.state.order += 1;
+    }
+    scene.materials[index] = material;
+    Ok(())
+}
+
+fn state(table: &Table, state: &mut State) -> Result<()> {
+    let explicit = |it: &Table| {
+        let (source, destination) = (it.need("source")?.choice()?, it.need("destination")?.choice()?);
+        Ok(Blend::Explicit {
+            source,
+            destination,
+            operation: it.read("operation", Value::choice)?.unwrap_or(BlendOperation::Add),
+        })
+    };
+    let stencil = |it: &Table| {
+        let (test, write) = (it.read("test", Value::choice)?, it.read("write", Value::choice)?);
+        let reference = it.read("reference", |it| it.within(0.0, 255.0))?.unwrap_or(1.0) as u8;
+        Ok(Some(Stencil {
+            reference,
+            test: test.unwrap_or(StencilTest::Always),
+            write: write.unwrap_or(StencilWrite::Keep),
+        }))
+    };
+    let mask = |it: Value| {
+        let letters = Some(it.text()?).filter(|letters| letters.chars().all(|letter| "rgb".contains(letter)));
+        letters
+            .map(|letters| ['r', 'g', 'b'].map(|it| letters.contains(it)))
+            .ok_or_else(|| it.error("expected some of the letters rgb"))
+    };
+    table.set("blend", &mut state.blend, |it| {
+        if it.is_table() { it.table(explicit) } else { it.choice::<BlendMode>().map(Blend::Named) }
+    })?;
+    table.set("cull", &mut state.cull, |it| it.choice().map(Some))?;
+    table.set("depth-test", &mut state.depth_test, Value::choice)?;
+    table.set("depth-write", &mut state.depth_write, |it| it.flag().map(Some))?;
+    table.set("depth-primed", &mut state.is_depth_primed, Value::flag)?;
+    table.set("stencil", &mut state.stencil, |it| it.table(stencil))?;
+    table.set("color-mask", &mut state.color_mask, mask)?;
+    table.set("order", &mut state.order, |it| Ok(it.within(-1e6, 1e6)? as i32))
+}
+
+fn textures(table: &Table, mut material: Material, files: &mut Files, scene: &mut Scene) -> Result<Material> {
+    let users = material
+        .shader
+        .iter()
+        .flat_map(|it| it.textures.clone())
+        .zip(Slot::USER)
+        .map(|((name, encoding), slot)| (name, slot, encoding));
+    let standard = Slot::ALL
+        .iter()
+        .filter(|slot| !Slot::USER.contains(slot))
+        .map(|&slot| (slot.name().to_owned(), slot, slot.encoding()));
+    let slots: Vec<_> = users.chain(standard).collect();
+    let tiling = table
+        .read("tiling", Value::doubles::<2>)?
+        .map(|it| UvTransform { scale: Vec2::from(it.map(|it| it as f32)), ..UvTransform::IDENTITY });
+    let light_uv_set = table.read("light-map-uv-set", |it| it.within(0.0, 7.0))?.unwrap_or(0.0) as usize;
+    for (name, value) in table.named("textures")? {
+        let (_, slot, encoding) = slots[value.find("texture", name, slots.iter().map(|it| it.0.as_str()))?];
+        material = material.with_texture(slot, files.image(value, encoding, scene)?);
+        for texture in material.textures[slot as usize].iter_mut() {
+            (texture.transform, texture.uv_set) = if slot == Slot::Light { (None, light_uv_set) } else { (tiling, 0) };
+        }
+    }
+    Ok(material)
+}
+
+fn monitor(table: &Table, scene: &Scene) -> Result<Screen> {
+    let name = table.need("camera")?;
+    let camera = name.find("camera", name.text()?, scene.cameras.iter().map(|it| it.name.as_str()))?;
+    let size = table.read("size", Value::doubles)?.unwrap_or([512.0; 2]);
+    Ok(Screen::Camera(camera, UVec2::from(size.map(|side| side.clamp(1.0, 8192.0) as u32))))
+}
+
+/// It keeps the shader's shape, but not its surface.
+fn companion_of(material: &Material, role: &str) -> Material {
+    let mut companion = Material {
+        model: Model::Unlit,
+        shader: material.shader.clone(),
+        ..Material::default().named(&format!("{}'s {role}", material.name))
+    };
+    Slot::USER.iter().for_each(|&slot| companion.textures[slot as usize] = material.texture(slot));
+    companion
+        .shader
+        .iter_mut()
+        .for_each(|shader| shader.code = shader.code.replace("edit_surface", "unused_surface").into());
+    companion
+}
+
+fn outline(table: &Table, material: &Material) -> Result<Material> {
+    let [width, pixels] = ["width", "pixels"].map(|key| table.read(key, |it| it.within(0.0, 1e3)));
+    let width = width?;
+    Ok(Material {
+        base_color: table.read("color", Value::color)?.unwrap_or(Vec3::ZERO).extend(1.0),
+        extrusion: width.unwrap_or(0.0),
+        extrusion_pixels: pixels?.unwrap_or(if width.is_some() { 0.0 } else { 2.0 }),
+        state: State { cull: Some(Cull::Front), ..State::PLAIN },
+        ..companion_of(material, "outline")
+    })
+}
+
+/// Adds the objects that outlines and X-rays are, and gives each mirror a material of its own.
+pub fn finish(scene: &mut Scene, companions: Vec<Companion>) {
+    for (original, companion) in companions {
+        let material = scene.add_material(companion);
+        let copies = scene.objects.iter().filter(|it| it.material == original).map(|&it| Object {
+            material,
+            casts: Casting::Off,
+            ..it
+        });
+        scene.objects.extend(copies.collect::<Vec<_>>());
+    }
+    for index in 0..scene.objects.len() {
+        let material = &scene.materials[scene.objects[index].material];
+        if material.screen == Some(Screen::Mirror) {
+            scene.objects[index].material = scene.add_material(material.clone());
+        }
+    }
+}
