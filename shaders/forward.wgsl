@@ -44,7 +44,7 @@ fn forward_vertex(vertex: Vertex, instance: Instance, @builtin(instance_index) i
         let position = relative_position(vertex.position, instance);
         irradiance = cheap_irradiance(index, view.world_eye + position, it.normal.xyz * facing_side(it, position));
     }
-    let light = lights[pixel_lights[index].light];
+    let light = light_at(pixel_lights[index].light);
     return Lit(
         #values Fragment it
         irradiance,
@@ -61,7 +61,7 @@ fn cheap_irradiance(index: u32, world_position: vec3f, normal: vec3f) -> vec3f {
     var irradiance = max(point * mat3x4f(forms[0] * point, forms[1] * point, forms[2] * point), vec3f(0.0));
     for (var slot = 0u; slot < cheap_lights[index].vertex_light_count; slot++) {
         let chosen = cheap_lights[index].vertex_lights[slot];
-        let light = lights[chosen.light];
+        let light = light_at(chosen.light);
         let arriving = arrival(light, world_position);
         irradiance += light.intensity * (chosen.share * arriving.w * saturate(dot(normal, arriving.xyz)));
     }

@@ -1,5 +1,6 @@
 // Group 0: what every pass of one view shares. Positions are relative to the eye unless named `world`.
 #import lib/math
+#import lib/table
 
 struct View {
     clip_from_relative: mat4x4f,
@@ -59,11 +60,18 @@ struct Light {
 }
 
 @group(0) @binding(0) var<uniform> view: View;
-@group(0) @binding(1) var<storage> lights: array<Light>;
-@group(0) @binding(2) var<storage> light_tree: array<vec4f>;
+@group(0) @binding(1) var lights: Table;
+@group(0) @binding(2) var light_tree: Table;
 @group(0) @binding(3) var reflectance_table: texture_2d<f32>;
 @group(0) @binding(4) var environment: texture_cube<f32>;
 @group(0) @binding(5) var frame_sampler: sampler;
+
+fn light_at(place: u32) -> Light {
+    let a = bitcast<vec4f>(textureLoad(lights, table_texel(3u * place)));
+    let b = bitcast<vec4f>(textureLoad(lights, table_texel(3u * place + 1u)));
+    let c = bitcast<vec4f>(textureLoad(lights, table_texel(3u * place + 2u)));
+    return Light(a.xyz, a.w, b.xyz, b.w, c.xyz, c.w);
+}
 
 fn distance_at(depth: f32) -> f32 {
     let terms = view.distance_from_depth;

@@ -16,7 +16,7 @@ fn walk_from(light: u32) -> Walk {
 fn walk_sphere(walk: Walk) -> vec4f {
     // 1 + 4 + 16 + ... nodes lie above this level.
     let above = 0x55555555u & ((1u << (2u * (view.light_tree_height - walk.level))) - 1u);
-    return light_tree[above + (walk.light >> (2u * walk.level))];
+    return bitcast<vec4f>(textureLoad(light_tree, table_texel(above + (walk.light >> (2u * walk.level)))));
 }
 
 // Goes into a node that was hit, and past any other node or any light.

@@ -25,7 +25,7 @@ fn light_at_pixel(surface: Surface, pixel: vec2f, depth: f32) -> Lobes {
         add_lights_of_cell(&lobes, shading, pixel, distance);
     } else {
         for (var light = batch.first; light < batch.end; light++) {
-            add_light(&lobes, shading, lights[light], light);
+            add_light(&lobes, shading, light_at(light), light);
         }
     }
     return finish_lobes(lobes, shading, surface, batch.first == 0u);
@@ -39,18 +39,21 @@ fn add_lights_of_cell(lobes: ptr<function, Lobes>, shading: Shading, pixel: vec2
     let listed = distance >= cells[cell].near && distance <= cells[cell].far;
 
     let count = select(0u, cells[cell].count, listed && batch.first == 0u);
-    for (var slot = 0u; slot < count; slot++) {
-        let light = cells[cell].lights[slot];
-        add_light(lobes, shading, lights[light], light);
-    }
-    add_lights_of_tree(lobes, shading, max(select(0u, cells[cell].resume, listed), batch.first));
-}
-
-fn add_lights_of_tree(lobes: ptr<function, Lobes>, shading: Shading, first: u32) {
-    for (var light = first; light < batch.end; light++) {
-        light = next_light_at(shading.world_position, light);
-        if light < batch.end {
-            add_light(lobes, shading, lights[light], light);
+    var unlisted = max(select(0u, cells[cell].resume, listed), batch.first);
+    // One loop, tested at its end: lavapipe runs a body once more after `break`, and even when no pixel enters it.
+    var slot = 0u;
+    loop {
+        var place = cells[cell].lights[min(slot, CELL_SLOTS - 1u)];
+        if slot >= count {
+            place = next_light_at(shading.world_position, unlisted);
+            unlisted = place + 1u;
+        }
+        if slot < count || place < batch.end {
+            add_light(lobes, shading, light_at(place), place);
+        }
+        continuing {
+            slot++;
+            break if slot >= count && unlisted >= batch.end;
         }
     }
 }

@@ -1,5 +1,4 @@
 // What the forward paths share.
-#import lib/lighting_models #if LIGHTING_MODEL
 #import lib/material
 #import lib/shading
 #import lib/tally

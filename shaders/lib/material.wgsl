@@ -12,6 +12,7 @@ override EMISSION_MAP: u32;
 override SPECULAR_COLOR_MAP: u32;
 override SPECULAR_MAP: u32;
 override LIGHT_MAP: u32;
+override TRANSMISSION_MAP: u32;
 
 override MASKED: bool;
 override DOUBLE_SIDED: bool;

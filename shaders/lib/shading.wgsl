@@ -1,6 +1,7 @@
 // The one lighting function, and what it needs to know of a surface.
 #import lib/ambient
 #import lib/light_details #if DETAILS
+#import lib/lighting_models #if LIGHTING_MODEL
 #import lib/sky_shadows #if SKY_SAMPLES
 
 override HAS_ENVIRONMENT: bool;
@@ -72,7 +73,7 @@ fn microfacets(normal: vec3f, to_eye: vec3f, to_light: vec3f, alpha_squared: f32
 fn add_light(lobes: ptr<function, Lobes>, shading: Shading, light: Light, place: u32) {
     let arriving = arrival(light, shading.world_position);
     var intensity = light.intensity;
-    let detail = details[detail_of_light[place]]; #if DETAILS
+    let detail = detail_at(detail_of_light[place]); #if DETAILS
     intensity *= detail_gain(detail, light, shading, arriving.xyz); #if DETAILS
     lobes.counts += vec2f(1.0, f32(arriving.w > 0.0));
     lobes.layers = with_light(lobes.layers, shading, arriving.xyz, intensity * arriving.w); #if LAYERED

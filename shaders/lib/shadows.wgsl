@@ -53,7 +53,7 @@ fn filtered_shadow(place: vec3f) -> f32 {
 fn shadow_of(detail: Detail, offset: vec3f, normal: vec3f, is_local: bool, cascade: u32) -> f32 {
     let point = rotated(detail.light_from_world, offset);
     let face = select(0u, cube_face(point), detail.is_cube != 0u);
-    let map = shadow_maps[detail.first_map + select(cascade, face, is_local)];
+    let map = shadow_map_at(detail.first_map + select(cascade, face, is_local));
     let place = shadow_place(map, on_face(point, face), on_face(rotated(detail.light_from_world, normal), face), is_local);
     return 1.0 - select(0.0, detail.shadow * (1.0 - filtered_shadow(place)), map.side > 0.0);
 }

@@ -10,9 +10,9 @@ fn openness_to_sky(surface: Surface, world_position: vec3f, to_eye: vec3f) -> Op
     var all = mat2x3f();
     var mean = vec3f(0.0);
     for (var index = 1u; index <= SKY_SAMPLES; index++) {
-        let sample = details[index];
+        let sample = detail_at(index);
         let normal = rotated(sample.light_from_world, surface.normal);
-        let place = shadow_place(shadow_maps[sample.first_map], rotated(sample.light_from_world, world_position), normal, false);
+        let place = shadow_place(shadow_map_at(sample.first_map), rotated(sample.light_from_world, world_position), normal, false);
         let lobe = ggx_distribution(alpha * alpha, 0.5 - 0.5 * rotated(sample.light_from_world, mirror).z);
         let weights = mat2x3f(sample.color, sample.color * lobe) * saturate(normal.z);
         open += weights * shadow_tap(place.xy, place.z);

@@ -42,8 +42,8 @@ struct Probes {
 
 // By a light's place in the tree. Detail 0 changes nothing, and the sky's samples follow it.
 @group(3) @binding(0) var<storage> detail_of_light: array<u32>;
-@group(3) @binding(1) var<storage> details: array<Detail>;
-@group(3) @binding(2) var<storage> shadow_maps: array<ShadowMap>;
+@group(3) @binding(1) var details: Table;
+@group(3) @binding(2) var shadow_maps: Table;
 @group(3) @binding(3) var shadow_atlas: texture_depth_2d;
 @group(3) @binding(4) var shadow_sampler: sampler_comparison;
 @group(3) @binding(5) var cookies: texture_2d_array<f32>;
@@ -54,3 +54,17 @@ struct Probes {
 @group(3) @binding(8) var<uniform> probes: Probes;
 @group(3) @binding(9) var probe_maps: texture_cube_array<f32>;
 @group(3) @binding(10) var surroundings_sampler: sampler;
+
+fn detail_at(index: u32) -> Detail {
+    let a = bitcast<vec4f>(textureLoad(details, table_texel(4u * index)));
+    let b = bitcast<vec4f>(textureLoad(details, table_texel(4u * index + 1u)));
+    let c = textureLoad(details, table_texel(4u * index + 2u));
+    let d = textureLoad(details, table_texel(4u * index + 3u));
+    return Detail(a, b.xyz, b.w, c.x, c.y, c.z, bitcast<f32>(c.w), i32(d.x), i32(d.y), bitcast<vec2f>(d.zw));
+}
+
+fn shadow_map_at(index: u32) -> ShadowMap {
+    let a = bitcast<vec4f>(textureLoad(shadow_maps, table_texel(2u * index)));
+    let b = bitcast<vec4f>(textureLoad(shadow_maps, table_texel(2u * index + 1u)));
+    return ShadowMap(a.xyz, a.w, b.xy, b.z, b.w);
+}

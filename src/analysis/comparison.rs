@@ -60,7 +60,7 @@ pub struct Side {
 }
 
 impl Comparison {
-    /// Takes a contest that is over. The pictures are of the settings' own time, as `render` gives them.
+    /// Takes a contest that is over. The pictures are of the settings' own time, and of one frame each.
     pub fn new(gpu: &Gpu, stage: &mut Stage, scene: String, settings: &Settings, mut contest: Contest) -> Result<Self> {
         let shared = stage.update(gpu, settings, Moment::at(settings.time))?;
         let (stage, camera) = (&*stage, stage.camera(settings)?);

@@ -58,6 +58,7 @@ impl clap::Args for SettingFlags {
                 .value_name(key.placeholder)
                 .help(key.help)
                 .allow_hyphen_values(key.placeholder == "X,Y,Z")
+                .allow_negative_numbers(true)
                 .value_parser(|value: &str| checked(&key.name(), value))
         });
         let set = Arg::new("set")

@@ -54,6 +54,8 @@ fn destinations(Arguments { scenes, output, .. }: &Arguments) -> Vec<PathBuf> {
         wrong_usage("several scenes need a folder as --output");
     }
     let mut names = UniqueNames::default();
-    let stems = scenes.iter().map(|scene| names.claim(&scene.file_stem().unwrap_or_default().to_string_lossy()));
+    let stems = scenes
+        .iter()
+        .map(|scene| names.claim(&scene.file_stem().unwrap_or_default().to_string_lossy().replace(':', "-")));
     stems.map(|stem| output.join(format!("{stem}.png"))).collect()
 }

@@ -10,6 +10,7 @@ mod record;
 mod recorder;
 mod render_pass;
 mod shader;
+mod table;
 mod texture;
 mod timestamps;
 

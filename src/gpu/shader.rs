@@ -10,6 +10,7 @@ use wgpu::{BindingResource, BindingType, ShaderStages, TextureSampleType, Textur
 use super::{
     Gpu, Texture,
     compose::{Switches, compose, parse, value_of},
+    table::TABLE_FORMAT,
 };
 
 #[derive(Default)]
@@ -130,6 +131,11 @@ fn layout_entry(
             BindingType::Sampler(wgpu::SamplerBindingType::Comparison)
         }
         (_, naga::TypeInner::Sampler { .. }) => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        (_, naga::TypeInner::Image { class: naga::ImageClass::Storage { .. }, .. }) => BindingType::StorageTexture {
+            access: wgpu::StorageTextureAccess::ReadOnly,
+            format: TABLE_FORMAT,
+            view_dimension: TextureViewDimension::D2,
+        },
         (_, &naga::TypeInner::Image { dim, class, arrayed }) => BindingType::Texture {
             sample_type: if class.is_depth() {
                 TextureSampleType::Depth

@@ -34,7 +34,19 @@ impl Texture {
 
     /// `levels` holds the texels of each mipmap level, starting with the one of this `size`.
     pub fn from_levels(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat, levels: &[&[u8]]) -> Self {
-        let texture = Self::new(gpu, label, extent(size, 1), levels.len() as u32, format, TextureUsages::COPY_DST);
+        Self::filled(gpu, label, size, format, TextureUsages::empty(), levels)
+    }
+
+    pub(super) fn filled(
+        gpu: &Gpu,
+        label: &str,
+        size: UVec2,
+        format: TextureFormat,
+        usage: TextureUsages,
+        levels: &[&[u8]],
+    ) -> Self {
+        let texture =
+            Self::new(gpu, label, extent(size, 1), levels.len() as u32, format, usage | TextureUsages::COPY_DST);
         for (mip_level, texels) in (0u32..).zip(levels) {
             let size = extent((size >> mip_level).max(UVec2::ONE), 1).physical_size(format);
             let bytes_per_row = Some(size.width / format.block_dimensions().0 * texture.texel_bytes());

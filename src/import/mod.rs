@@ -76,6 +76,9 @@ pub fn open_with(path: &Path, access: &Access, adjust: &dyn Fn(Settings) -> Sett
     let camera = adjust(own.clone()).camera.and_then(|name| camera::find(&scene, &name).ok());
     own.path = camera.and_then(|camera| scene.cameras[camera].path).unwrap_or(own.path);
     let settings = adjust(own);
+    if let Environment::File(path) = &settings.environment {
+        access.note(path.clone());
+    }
     let bounds = Pose::at_rest(&scene).bounds();
     if bounds.centre().length() > FAR_OFF * bounds.radius() {
         scene.origin = bounds.centre().into();

@@ -47,8 +47,9 @@ impl Detail {
 
 #[derive(Clone)]
 pub struct Surroundings {
-    /// Each light's detail, the details, and the shadow maps.
-    pub buffers: [wgpu::Buffer; 3],
+    pub detail_of_light: wgpu::Buffer,
+    pub details: Texture,
+    pub shadow_maps: Texture,
     pub atlas: Option<Texture>,
     pub screen_terms: Option<Texture>,
     /// The detail of the light whose shadow is in the mask, or 0.
@@ -80,13 +81,16 @@ impl Surroundings {
             ("COOKIES", any(|it| it.cookie >= 0 || it.falloff >= 0)),
             ("AREA_LIGHTS", any(|it| it.half_size.x > 0.0)),
         ];
-        let buffers = [
-            gpu.storage("the lights' details", &of_place)?,
-            gpu.storage("the details", details)?,
-            gpu.storage("the shadow maps", maps)?,
-        ];
         let masked_detail = details.iter().position(|it| it.is_masked != 0).unwrap_or(0) as u32;
-        Ok(Self { buffers, atlas, screen_terms: None, masked_detail, switches })
+        Ok(Self {
+            detail_of_light: gpu.storage("the lights' details", &of_place)?,
+            details: gpu.table("the details", details)?,
+            shadow_maps: gpu.table("the shadow maps", maps)?,
+            atlas,
+            screen_terms: None,
+            masked_detail,
+            switches,
+        })
     }
 
     pub fn switches_on_screen(&self) -> Switches {
@@ -101,9 +105,9 @@ impl Surroundings {
         gpu.bind(
             "lib/surroundings",
             &[
-                ("detail_of_light", &self.buffers[0]),
-                ("details", &self.buffers[1]),
-                ("shadow_maps", &self.buffers[2]),
+                ("detail_of_light", &self.detail_of_light),
+                ("details", &self.details),
+                ("shadow_maps", &self.shadow_maps),
                 ("shadow_atlas", self.atlas.as_ref().unwrap_or(&blank.depth)),
                 ("shadow_sampler", &gpu.comparing_sampler),
                 ("cookies", &stage.cookies.layers),

@@ -284,7 +284,7 @@ impl Material {
         let map =
             [Slot::Normal, Slot::ClearcoatNormal, Slot::Anisotropy].into_iter().find_map(|slot| self.texture(slot));
         map.map(|map| map.uv_set)
-            .or((self.has(Layer::Anisotropy) || self.shader.as_ref().is_some_and(|it| it.code.contains("bumped(")))
+            .or((self.has(Layer::Anisotropy) || self.shader.as_ref().is_some_and(|it| it.reads_tangents()))
                 .then_some(0))
     }
 

@@ -34,11 +34,16 @@ impl UserShader {
     pub const PREFIX: &str = "user_";
 
     pub fn defines(&self, function: &str) -> bool {
-        self.code.contains(&format!("{}{function}", Self::PREFIX))
+        let mut words = self.code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        words.any(|word| word.strip_prefix(Self::PREFIX) == Some(function))
     }
 
     pub fn reads_backdrop(&self) -> bool {
         ["backdrop_at", "gap_behind"].iter().any(|function| self.code.contains(function))
+    }
+
+    pub fn reads_tangents(&self) -> bool {
+        ["bumped", ".tangents"].iter().any(|name| self.code.contains(name))
     }
 
     pub fn values(&self) -> [Vec4; MOST_PARAMETERS] {

@@ -45,7 +45,8 @@ fn every_model_draws_alike_on_both_paths_and_core_materials_go_through_the_gbuff
         let falls_back =
             scene.objects.iter().filter(|object| scene.materials[object.material].fallback_reason().is_some());
         let triangles: usize = falls_back.map(|object| scene.geometries[object.geometry].triangle_count()).sum();
-        assert!(record.pass("fallback").map_or(0, |pass| pass.triangles) <= triangles as u64, "{path:?}");
+        // A blended object with two sides is drawn once for each.
+        assert!(record.pass("fallback").map_or(0, |pass| pass.triangles) <= 2 * triangles as u64, "{path:?}");
         assert!(
             scene.extensions.iter().any(|it| it.contains("materials"))
                 || scene.materials.iter().all(|it| it.layers().count() == 0)

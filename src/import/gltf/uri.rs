@@ -67,11 +67,11 @@ impl Resolver {
         let path = path.with_context(|| format!("cannot read {uri}"))?;
         let is_allowed = [&self.folder, &self.root].iter().any(|it| path.starts_with(it))
             || (matches!(self.access, Access::Attended(_)) && Path::new(&decoded).is_relative());
-        ensure!(
-            is_allowed,
-            "{uri} is outside {}; to allow it, give a folder that holds it as --root",
-            self.root.display()
-        );
+        let remedy = match self.access {
+            Access::Attended(_) => "make the URI relative",
+            Access::Unattended(_) => "give a folder that holds it as --root",
+        };
+        ensure!(is_allowed, "{uri} is outside {}; to allow it, {remedy}", self.root.display());
         Ok(path)
     }
 }

@@ -38,7 +38,8 @@ pub fn read(
     table.set("opacity", &mut material.base_color.w, |it| it.within(0.0, 1.0))?;
     table.set("model", &mut material.model, Value::choice)?;
     table.set("double-sided", &mut material.double_sided, Value::flag)?;
-    if table.get("blend").is_some() || (table.get("opacity").is_some() && material.base_color.w < 1.0) {
+    let gives_alpha = table.get("opacity").is_some() || table.get("base-color").is_some_and(|it| it.items().len() == 4);
+    if table.get("blend").is_some() || (gives_alpha && material.base_color.w < 1.0) {
         material.alpha = Alpha::Blend;
     }
     table.set("alpha", &mut material.alpha, Value::choice)?;

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 
 use super::tree::{LightTree, UNBOUNDED};
 use crate::{
-    gpu::{Gpu, GrowingBuffer},
+    gpu::{Gpu, Texture},
     scene::{
         bounds::Bounds,
         light::{LightKind, PlacedLight},
@@ -13,20 +13,23 @@ use crate::{
 
 /// Every light of a stage, in the order of its tree.
 pub struct Lights {
-    pub records: wgpu::Buffer,
-    pub tree_nodes: wgpu::Buffer,
+    pub records: Texture,
+    pub tree_nodes: Texture,
     pub tree: LightTree,
     placed: Vec<PlacedLight>,
     ordered: Vec<LightRecord>,
-    storage: [GrowingBuffer; 2],
 }
 
 impl Lights {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let mut storage =
-            ["the lights", "the light tree"].map(|label| GrowingBuffer::new(label, wgpu::BufferUsages::STORAGE));
-        let (records, tree_nodes) = (storage[0].reserve(gpu, 0)?, storage[1].reserve(gpu, 0)?);
-        Ok(Self { records, tree_nodes, tree: LightTree::default(), placed: Vec::new(), ordered: Vec::new(), storage })
+        let empty = gpu.table::<Vec4>("no lights", &[])?;
+        Ok(Self {
+            records: empty.clone(),
+            tree_nodes: empty,
+            tree: LightTree::default(),
+            placed: Vec::new(),
+            ordered: Vec::new(),
+        })
     }
 
     pub fn place(&mut self, gpu: &Gpu, lights: impl Iterator<Item = PlacedLight>) -> Result<()> {
@@ -35,8 +38,8 @@ impl Lights {
         self.tree.update(&self.placed.iter().map(reach).collect::<Vec<_>>());
         self.ordered.clear();
         self.ordered.extend(self.tree.order().iter().map(|&light| LightRecord::new(&self.placed[light as usize])));
-        self.records = self.storage[0].write(gpu, &self.ordered)?;
-        self.tree_nodes = self.storage[1].write(gpu, self.tree.nodes())?;
+        self.records = gpu.table("the lights", &self.ordered)?;
+        self.tree_nodes = gpu.table("the light tree", self.tree.nodes())?;
         Ok(())
     }
 
@@ -63,7 +66,7 @@ impl Lights {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.storage.iter().map(GrowingBuffer::bytes).sum()
+        self.records.bytes() + self.tree_nodes.bytes()
     }
 }
 

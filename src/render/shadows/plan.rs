@@ -207,10 +207,9 @@ fn choose_lights(frame: &Frame) -> (Vec<(u32, f32)>, Census) {
         .take_while(|&spent| spent <= frame.settings.shadow_budget)
         .count();
     let rival = candidates.get(admitted);
+    // A sun's rank does not change with the view, so its shadow needs no fading.
     let strength = |it: &(bool, f32, u32, u32)| {
-        rival
-            .filter(|rival| rival.0 == it.0)
-            .map_or(1.0, |rival| ((it.1 / rival.1 - 1.0) / (CLEAR_LEAD - 1.0)).min(1.0))
+        rival.filter(|_| !it.0).map_or(1.0, |rival| ((it.1 / rival.1 - 1.0) / (CLEAR_LEAD - 1.0)).min(1.0))
     };
     let shadowed: Vec<_> =
         candidates[..admitted].iter().map(|it| (it.2, strength(it))).filter(|it| it.1 > 0.0).collect();
