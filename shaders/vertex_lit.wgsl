@@ -24,7 +24,7 @@ fn light_vertex(vertex: Vertex, instance: Instance) -> Lit {
     let surface = vertex_surface(it, facing_side(it, position));
     let shading = prepare_shading(surface, position, vec2f(0.0));
     var lobes: Lobes;
-    add_lights_of_tree(&lobes, shading, batch.first);
+    add_lights(&lobes, shading, 0u, 0u, batch.first);
     lobes = finish_lobes(lobes, shading, surface, batch.first == 0u);
     return Lit(
         #values Fragment it

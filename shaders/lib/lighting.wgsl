@@ -39,8 +39,13 @@ fn add_lights_of_cell(lobes: ptr<function, Lobes>, shading: Shading, pixel: vec2
     let listed = distance >= cells[cell].near && distance <= cells[cell].far;
 
     let count = select(0u, cells[cell].count, listed && batch.first == 0u);
-    var unlisted = max(select(0u, cells[cell].resume, listed), batch.first);
-    // One loop, tested at its end: lavapipe runs a body once more after `break`, and even when no pixel enters it.
+    add_lights(lobes, shading, cell, count, max(select(0u, cells[cell].resume, listed), batch.first));
+}
+
+// The first `count` lights of a cell, and then those of the tree from `resume` on.
+// It is one loop, tested at its end, because lavapipe runs a body once more after `break`, and even when no pixel enters it.
+fn add_lights(lobes: ptr<function, Lobes>, shading: Shading, cell: u32, count: u32, resume: u32) {
+    var unlisted = resume;
     var slot = 0u;
     loop {
         var place = cells[cell].lights[min(slot, CELL_SLOTS - 1u)];
