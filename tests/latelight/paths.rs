@@ -1,13 +1,17 @@
 //! The paths against `reference`, which culls nothing.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use latelight::{
     analysis::difference::psnr,
+    gpu::Recorder,
+    render::{self, View},
     scene::{
         Scene,
         camera::{Lens, NodeCamera},
+        material::{Material, Model},
         node::Transform,
         settings::{Environment, RenderPath, Settings},
+        shapes,
     },
 };
 
@@ -63,6 +67,48 @@ fn the_paths_agree_through_any_lens() {
         let settings = Settings { camera: Some("0".to_owned()), ..plain_settings(120, 75) };
         assert_paths_agree(&scene, &settings, &format!("{lens:?}"));
     }
+}
+
+#[test]
+fn culling_hidden_objects_changes_no_pixel() {
+    let (mut shown, mut hidden) = (0, 0);
+    for seed in 0..12 {
+        let (random, mut scene) = (&mut fastrand::Rng::with_seed(seed), Scene::default());
+        let [cube, square, ball] =
+            [shapes::cube(), shapes::square(), shapes::sphere(10)].map(|it| scene.add_geometry(it));
+        let materials = [0, 1, 2, 3, 4, 5].map(|index| {
+            let plain = Material::plain(within(random, 0.1, 1.0), 0.0, 1.0);
+            scene.add_material(Material { model: Model::Unlit, double_sided: index == 0, ..plain })
+        });
+        for index in 0..1500 {
+            let (shape, size) = if index < 40 { ([cube, square][index % 2], 9.0) } else { (ball, 0.2) };
+            let scale = within(random, 0.1, 1.0) * size * if index % 5 == 0 { -1.0 } else { 1.0 };
+            let turn = Quat::from_scaled_axis(within(random, -2.0, 2.0));
+            scene.place(shape, materials[random.usize(..6)], Transform::new(within(random, -12.0, 12.0), turn, scale));
+        }
+        let lens = match seed % 3 {
+            0 => Lens::Orthographic { half_height: 8.0, near: 0.0, far: 20.0 },
+            1 => Lens::Perspective { fov: 1.4, near: 3.0, far: 15.0 },
+            _ => Lens::Perspective { fov: 1.0, near: 0.01, far: f32::INFINITY },
+        };
+        let node = scene.add_node(None, Transform::aimed(within(random, -9.0, 9.0), Vec3::ZERO));
+        scene.cameras.push(NodeCamera { name: String::new(), index: 0, node, lens, path: None });
+        let settings =
+            Settings { camera: Some("0".to_owned()), path: RenderPath::ForwardPlus, ..plain_settings(333, 200) };
+
+        let mut headless = drawn(&scene, &settings);
+        let culled = headless.target.read_picture(&GPU).unwrap();
+        let view = View {
+            camera: headless.stage.camera(&settings).unwrap(),
+            settings: &settings,
+            target: &mut headless.target,
+        };
+        let draws = render::draw(&mut Recorder::untimed(&GPU), &headless.stage, view).unwrap();
+        (shown, hidden) = (shown + draws.objects.len(), hidden + draws.hidden.len());
+        headless.draw(&Settings { path: RenderPath::Reference, ..settings }).unwrap();
+        assert!(culled == headless.target.read_picture(&GPU).unwrap(), "seed {seed}");
+    }
+    assert!(hidden * 10 > shown, "{hidden} objects were hidden, and {shown} drawn");
 }
 
 #[test]

@@ -1,9 +1,10 @@
-//! Frustum culling, sorting and instancing.
+//! Culling, sorting and instancing.
 
 use std::ops::Range;
 
 use glam::{Affine3A, Mat4, UVec2, Vec3, Vec4};
 
+use super::occlusion::Occlusion;
 use crate::{
     render::{Stage, projection::Projection},
     scene::{
@@ -34,6 +35,8 @@ pub struct DrawList {
     pub blends_freely: bool,
     /// The object of each instance.
     pub objects: Vec<usize>,
+    /// Within the frustum, but left out because others hide them.
+    pub hidden: Vec<usize>,
 }
 
 /// Instances of one geometry in one material.
@@ -153,12 +156,24 @@ impl DrawList {
         let (materials, culls) = (&stage.scene.materials, settings.path != RenderPath::Reference);
         let queue_of: Vec<_> = materials.iter().map(|material| Queue::of(material, settings)).collect();
         let mut queues: [Vec<Visible>; 4] = Default::default();
-        for (index, bounds) in stage.pose.object_bounds().iter().enumerate() {
-            if !bounds.is_empty() && (!culls || projection.sees(bounds)) {
-                let mut visible = Visible::new(stage, index, projection.remoteness(bounds.centre()));
-                visible.kind.is_clipped = projection.clip_plane.is_some_and(|plane| bounds.reaches_past(-plane));
-                queues[queue_of[visible.kind.material] as usize].push(visible);
+        let (all_bounds, mut hidden) = (stage.pose.object_bounds(), Vec::new());
+        let is_in_view =
+            |&index: &usize| !all_bounds[index].is_empty() && (!culls || projection.sees(&all_bounds[index]));
+        let in_view: Vec<_> = (0..all_bounds.len()).filter(is_in_view).collect();
+        let occlusion = culls.then(|| Occlusion::of_objects(stage, projection, &in_view)).flatten();
+        for index in in_view {
+            let (bounds, object) = (&all_bounds[index], &stage.scene.objects[index]);
+            // Later queues may see through the opaque frame, and points, lines and outlines outgrow their bounds.
+            let may_hide = matches!(queue_of[object.material], Queue::Opaque | Queue::Layered)
+                && stage.scene.geometries[object.geometry].triangle_count() > 0
+                && materials[object.material].extrusion_pixels == 0.0;
+            if may_hide && occlusion.as_ref().is_some_and(|it| it.hides(bounds)) {
+                hidden.push(index);
+                continue;
             }
+            let mut visible = Visible::new(stage, index, projection.remoteness(bounds.centre()));
+            visible.kind.is_clipped = projection.clip_plane.is_some_and(|plane| bounds.reaches_past(-plane));
+            queues[queue_of[object.material] as usize].push(visible);
         }
 
         let mut objects = Vec::new();
@@ -192,6 +207,7 @@ impl DrawList {
             late,
             peeled,
             objects,
+            hidden,
         }
     }
 

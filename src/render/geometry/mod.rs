@@ -6,6 +6,7 @@ mod draw_list;
 pub mod images;
 mod materials;
 mod mesh_pass;
+mod occlusion;
 mod state;
 mod variant;
 

@@ -31,7 +31,8 @@ pub fn rounded_up(length: f32) -> f32 {
 impl Cascades {
     pub fn fitted(stage: &Stage, projection: &Projection, draws: &DrawList) -> Self {
         let (mut seen, mut near, mut far, mut first_end) = (Bounds::EMPTY, f32::MAX, 0f32, f32::MAX);
-        for bounds in draws.objects.iter().map(|&object| &stage.pose.object_bounds()[object]) {
+        // With the hidden objects, so that the cascades do not jump when one comes into sight.
+        for bounds in draws.objects.iter().chain(&draws.hidden).map(|&object| &stage.pose.object_bounds()[object]) {
             let range = projection.distance_range(bounds);
             if projection.sees(bounds) {
                 (seen, near, far, first_end) =

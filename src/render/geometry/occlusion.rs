@@ -1,0 +1,179 @@
+//! A coarse depth buffer, drawn on the CPU from a view's large, simple objects, that tells what they hide.
+//! A cell counts only where a face covers all of it, so nothing that shows is ever called hidden.
+
+use glam::{Affine3A, DMat3, DVec2, DVec3, DVec4, Mat4, UVec2, Vec2, Vec3, Vec4Swizzles};
+
+use crate::{
+    render::{Stage, projection::Projection},
+    scene::{bounds::Bounds, geometry::Geometry, material::Alpha, state::State},
+};
+
+/// Along the picture's longer side.
+const CELLS: u32 = 256;
+/// In cells: half a cell, and some more for the GPU's rounding.
+const CELL_REACH: f64 = 0.55;
+/// What lies within this share of an occluder's depth is not behind it.
+const DEPTH_MARGIN: f32 = 1e-3;
+
+/// So few objects cost less to draw than to test.
+const NOT_WORTH_TESTING: usize = 16;
+/// Of an occluder: its triangles, and its radius as a share of the picture's half height.
+const MOST_TRIANGLES: usize = 128;
+const LEAST_SIZE: f32 = 0.1;
+/// For all of a view's occluders together.
+const TRIANGLE_BUDGET: usize = 2048;
+
+pub struct Occlusion {
+    size: UVec2,
+    eye: Vec3,
+    /// Like clip space, but x and y over w count cells.
+    cells_from_relative: Mat4,
+    /// The farthest that the nearest surface in each cell can be. Depth is reversed.
+    depths: Vec<f32>,
+}
+
+/// A triangle as linear functions of a cell's (x, y, 1), which needs no clipping (Olano and Greer 1997).
+struct Face {
+    /// Each is positive on the inner side of the edge opposite a corner.
+    edges: [DVec3; 3],
+    depth: DVec3,
+    is_counter_clockwise: bool,
+}
+
+impl Face {
+    fn new(corners: [DVec4; 3]) -> Option<Self> {
+        let flat = DMat3::from_cols(corners[0].xyw(), corners[1].xyw(), corners[2].xyw());
+        let edges = flat.try_inverse()?.transpose();
+        Some(Self {
+            edges: [edges.x_axis, edges.y_axis, edges.z_axis],
+            depth: edges * DVec3::from(corners.map(|corner| corner.z)),
+            is_counter_clockwise: flat.determinant() > 0.0,
+        })
+    }
+}
+
+impl Occlusion {
+    /// Draws those of the objects that make good occluders, largest first. `None` if none does.
+    pub fn of_objects(stage: &Stage, projection: &Projection, objects: &[usize]) -> Option<Self> {
+        // A mirror's view loses what lies behind the mirror, which may be part of an occluder.
+        if objects.len() <= NOT_WORTH_TESTING || projection.clip_plane.is_some() {
+            return None;
+        }
+        let (scene, all_bounds) = (&stage.scene, stage.pose.object_bounds());
+        let sized = objects.iter().map(|&index| {
+            let distance =
+                if projection.orthographic { 1.0 } else { all_bounds[index].centre().distance(projection.eye) };
+            (index, all_bounds[index].radius() / (distance * projection.half_extent.y))
+        });
+        let mut occluders: Vec<_> =
+            sized.filter(|&(index, size)| size >= LEAST_SIZE && is_occluder(stage, index)).collect();
+        occluders.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+
+        let (mut occlusion, mut triangles) = ((!occluders.is_empty()).then(|| Self::new(projection))?, 0);
+        for (index, _) in occluders {
+            let object = &scene.objects[index];
+            if triangles < TRIANGLE_BUDGET && !occlusion.hides(&all_bounds[index]) {
+                let geometry = &scene.geometries[object.geometry];
+                occlusion.add(
+                    geometry,
+                    stage.pose.world_from_object(index),
+                    scene.materials[object.material].double_sided,
+                );
+                triangles += geometry.triangle_count();
+            }
+        }
+        Some(occlusion)
+    }
+
+    fn new(projection: &Projection) -> Self {
+        let size = projection.size.map(|side| (side * CELLS).div_ceil(projection.size.max_element()));
+        let half = (size.as_vec2() / 2.0).extend(1.0);
+        let cells_from_clip = Mat4::from_translation(half.with_z(0.0)) * Mat4::from_scale(half);
+        Self {
+            size,
+            eye: projection.eye,
+            cells_from_relative: cells_from_clip * projection.clip_from_relative(),
+            depths: vec![0.0; size.element_product() as usize],
+        }
+    }
+
+    fn add(&mut self, geometry: &Geometry, world_from_object: &Affine3A, double_sided: bool) {
+        let relative = Affine3A::from_translation(-self.eye) * *world_from_object;
+        let (transform, mirrored) = (self.cells_from_relative.as_dmat4(), relative.matrix3.determinant() < 0.0);
+        let face = |corners: [Vec3; 3]| {
+            let face = Face::new(corners.map(|it| transform * relative.transform_point3(it).as_dvec3().extend(1.0)))?;
+            (double_sided || face.is_counter_clockwise != mirrored).then_some((corners, face))
+        };
+        for pair in geometry.indices.as_chunks::<3>().0.chunks(2) {
+            let corners = pair.iter().map(|indices| indices.map(|index| geometry.positions[index as usize]));
+            let faces: Vec<_> = corners.filter_map(face).collect();
+            match outline_of_quad(&faces) {
+                Some(edges) => self.fill(&edges, [faces[0].1.depth, faces[1].1.depth]),
+                None => faces.iter().for_each(|(_, face)| self.fill(&face.edges, [face.depth; 2])),
+            }
+        }
+    }
+
+    fn fill(&mut self, edges: &[DVec3], depths: [DVec3; 2]) {
+        let least_in_cell = |it: DVec3| it.with_z(it.z + 0.5 * (it.x + it.y) - CELL_REACH * (it.x.abs() + it.y.abs()));
+        let near_planes = depths.map(|depth| DVec3::Z - depth);
+        let limits: Vec<_> = edges.iter().chain(&near_planes).map(|&limit| least_in_cell(limit)).collect();
+        let [first, second] = depths.map(least_in_cell);
+        for (y, row) in (0u32..).map(f64::from).zip(self.depths.chunks_mut(self.size.x as usize)) {
+            let mut span = DVec2::new(0.0, row.len() as f64);
+            for limit in &limits {
+                let at_zero = limit.y * y + limit.z;
+                if limit.x > 0.0 {
+                    span.x = span.x.max((-at_zero / limit.x).ceil());
+                } else if limit.x < 0.0 {
+                    span.y = span.y.min((-at_zero / limit.x).floor() + 1.0);
+                } else if at_zero < 0.0 {
+                    span.y = 0.0;
+                }
+            }
+            for (x, cell) in row.iter_mut().enumerate().take(span.y as usize).skip(span.x as usize) {
+                let place = DVec3::new(x as f64, y, 1.0);
+                *cell = cell.max(first.dot(place).min(second.dot(place)) as f32);
+            }
+        }
+    }
+
+    pub fn hides(&self, bounds: &Bounds) -> bool {
+        let centre = self.cells_from_relative * (bounds.centre() - self.eye).extend(1.0);
+        let reach = self.cells_from_relative.abs() * bounds.half_size().extend(0.0);
+        let (low, high) = (centre - reach, centre + reach);
+        if low.w <= 0.0 {
+            return false;
+        }
+        let cell = |place: Vec2| place.as_uvec2().min(self.size - 1);
+        let first = cell((low.xy() / low.w).min(low.xy() / high.w));
+        let last = cell((high.xy() / low.w).max(high.xy() / high.w));
+        let nearest = high.z / low.w * (1.0 + DEPTH_MARGIN);
+        (first.y..=last.y).map(|y| y * self.size.x).all(|row| {
+            self.depths[(row + first.x) as usize..=(row + last.x) as usize].iter().all(|&depth| depth > nearest)
+        })
+    }
+}
+
+/// Whether it is simple, and sure to fill the depth buffer with just the triangles of its geometry.
+fn is_occluder(stage: &Stage, index: usize) -> bool {
+    let object = &stage.scene.objects[index];
+    let (geometry, material) = (&stage.scene.geometries[object.geometry], &stage.scene.materials[object.material]);
+    (1..=MOST_TRIANGLES).contains(&geometry.triangle_count())
+        && !geometry.deforms()
+        && material.alpha == Alpha::Opaque
+        && material.state == State::PLAIN
+        && !material.moves_vertices()
+        && !material.reads_backdrop()
+        && material.shader.is_none()
+}
+
+/// The outer edges of two triangles that lie on either side of a shared one, whose cells neither covers alone.
+fn outline_of_quad(faces: &[([Vec3; 3], Face)]) -> Option<[DVec3; 4]> {
+    let [(a, first), (b, second)] = faces else { return None };
+    let is_shared = |&(i, j): &(usize, usize)| a[(i + 1) % 3] == b[(j + 2) % 3] && a[(i + 2) % 3] == b[(j + 1) % 3];
+    let (i, j) = (0..9).map(|pair| (pair / 3, pair % 3)).find(is_shared)?;
+    (first.is_counter_clockwise == second.is_counter_clockwise).then(|| {
+        [first.edges[(i + 1) % 3], first.edges[(i + 2) % 3], second.edges[(j + 1) % 3], second.edges[(j + 2) % 3]]
+    })
+}
