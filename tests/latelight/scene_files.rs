@@ -217,7 +217,9 @@ fn a_flipbook_shows_the_frame_of_its_time_through_the_gbuffer() {
     assert_eq!(scene.materials[0].fallback_reason(), None);
     for (time, due) in [(0.05, Vec3::X), (0.15, Vec3::Y), (0.25, Vec3::Z), (0.45, Vec3::X)] {
         assert!(
-            middle(&radiance(&scene, &Settings { time: Some(time), ..facing(33) })).truncate().abs_diff_eq(due, 0.01),
+            middle(&radiance(&scene, &Settings { time: Some(time), anisotropy: 1, ..facing(33) }))
+                .truncate()
+                .abs_diff_eq(due, 0.01),
             "{time}"
         );
     }
