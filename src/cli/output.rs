@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::UVec2;
 use image::{ColorType, ImageFormat};
 
@@ -17,6 +17,8 @@ use crate::{
     scene::settings::{Background, Settings, ViewMode},
 };
 
+const EXR_NEEDS_LIGHT: &str = "an EXR holds the lit picture; write other views as PNG";
+
 pub struct PictureFile {
     path: PathBuf,
     format: ImageFormat,
@@ -26,9 +28,7 @@ impl PictureFile {
     /// Refuses a name that says neither PNG nor EXR, before any work is done.
     pub fn new(path: &Path, settings: &Settings) -> Self {
         match ImageFormat::from_path(path) {
-            Ok(ImageFormat::OpenExr) if settings.view != ViewMode::Final => {
-                wrong_usage("an EXR holds the lit picture; write other views as PNG")
-            }
+            Ok(ImageFormat::OpenExr) if settings.view != ViewMode::Final => wrong_usage(EXR_NEEDS_LIGHT),
             Ok(format @ (ImageFormat::Png | ImageFormat::OpenExr)) => Self { path: path.to_owned(), format },
             _ => wrong_usage(format!("{} must end in .png or .exr", path.display())),
         }
@@ -37,6 +37,8 @@ impl PictureFile {
     /// A PNG gets the picture; an EXR the exposed radiance before tone mapping, premultiplied by coverage.
     pub fn save(&self, gpu: &Gpu, target: &ViewTarget, settings: &Settings) -> Result<()> {
         let (bytes, color) = if self.format == ImageFormat::OpenExr {
+            // A scene file may have chosen the view.
+            ensure!(settings.view == ViewMode::Final, EXR_NEEDS_LIGHT);
             let background = settings.background.color();
             let radiance = target.read_radiance(gpu)?.into_iter().map(|texel| texel + background * (1.0 - texel.w));
             (bytemuck::cast_slice(&radiance.collect::<Vec<_>>()).to_vec(), ColorType::Rgba32F)

@@ -67,6 +67,11 @@ pub fn open_with(path: &Path, access: &Access, adjust: &dyn Fn(Settings) -> Sett
     }
     let read = || {
         if scene_file::is_scene_file(path) {
+            let Settings { scene, variant, .. } = adjust(Settings::default());
+            ensure!(
+                scene.is_none() && variant.is_none(),
+                "a scene file chooses each model's scene and variant in its [[models]] table"
+            );
             return scene_file::import(path, access);
         }
         Ok((gltf::import(path, access, &adjust(Settings::default()))?, Settings::default()))

@@ -28,6 +28,7 @@ pub fn check(scene: &Scene) -> Result<()> {
     }
     for shader in scene.effects.iter().map(|effect| &effect.shader) {
         ensure!(shader.defines("process"), "{} has no function named process", shader.name);
+        ensure!(shader.textures.is_empty(), "{} is a full-screen pass, which cannot have textures", shader.name);
         check_in("effect", &vec![("USER_SHADER", 1)], shader)?;
     }
     Ok(())

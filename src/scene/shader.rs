@@ -19,6 +19,8 @@ pub struct UserShader {
     pub textures: Vec<(String, Encoding)>,
     /// How far it may move a vertex, in the object's own units.
     pub margin: f32,
+    /// The material that named it. Outlines, X-rays and mirrors hold copies, which share its parameters.
+    pub material: Option<usize>,
 }
 
 #[derive(Clone)]

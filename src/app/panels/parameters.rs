@@ -13,10 +13,10 @@ enum Owner {
 
 pub fn show(ui: &mut Ui, world: &mut World) {
     let scene = &world.stage.scene;
-    let of_materials =
-        scene.materials.iter().enumerate().filter_map(|(index, it)| {
-            Some((Owner::Material(index), scene.material_name(index), it.shader.as_deref()?))
-        });
+    let of_materials = scene.materials.iter().enumerate().filter_map(|(index, it)| {
+        let shader = it.shader.as_deref().filter(|shader| shader.material == Some(index))?;
+        Some((Owner::Material(index), scene.material_name(index), shader))
+    });
     let of_effects =
         scene.effects.iter().enumerate().map(|(index, it)| (Owner::Effect(index), it.shader.name.clone(), &it.shader));
     let mut change = None;
@@ -31,8 +31,11 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         change = change.or(edited.map(|shader| (owner, shader)));
     }
     match change {
-        Some((Owner::Material(material), shader)) => {
-            world.stage.edit().materials[material].shader = Some(Box::new(shader))
+        Some((Owner::Material(_), edited)) => {
+            let shaders = world.stage.edit().materials.iter_mut().filter_map(|it| it.shader.as_mut());
+            shaders
+                .filter(|it| it.material == edited.material)
+                .for_each(|it| it.parameters.clone_from(&edited.parameters));
         }
         Some((Owner::Effect(effect), shader)) => world.stage.edit().effects[effect].shader = shader,
         None => {}

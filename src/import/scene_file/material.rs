@@ -12,6 +12,7 @@ use crate::scene::{
     Casting, Object, Scene,
     material::{Alpha, Factor, Material, Model, Screen, Slot},
     settings::Choice,
+    shader::UserShader,
     state::{Blend, BlendMode, BlendOperation, Cull, DepthTest, State, Stencil, StencilTest, StencilWrite},
     texture::UvTransform,
 };
@@ -45,7 +46,9 @@ pub fn read(
     table.set("alpha", &mut material.alpha, Value::choice)?;
     state(table, &mut material.state)?;
 
-    table.set("shader", &mut material.shader, |it| files.shader(it).map(|shader| Some(Box::new(shader))))?;
+    table.set("shader", &mut material.shader, |it| {
+        Ok(Some(Box::new(UserShader { material: Some(index), ..files.shader(it)? })))
+    })?;
     material.shader.as_mut().map(|shader| set_parameters(table, shader)).transpose()?;
     let mut material = textures(table, material, files, scene)?;
 

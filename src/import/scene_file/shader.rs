@@ -19,6 +19,7 @@ pub fn expand(name: &str, text: &str) -> Result<UserShader> {
         parameters: Vec::new(),
         textures: Vec::new(),
         margin: 0.0,
+        material: None,
     };
     let expand_line = |(number, line): (usize, &str)| {
         let code = line.split("//").next().unwrap_or_default();

@@ -5,6 +5,7 @@ use bytemuck::cast_slice;
 use glam::Vec2;
 use wgpu::{BufferUsages, VertexAttribute, VertexFormat, VertexStepMode};
 
+use super::coarse::CoarseIndices;
 use crate::{
     gpu::{Gpu, Pipeline, RenderPass, Switches, VertexStream},
     scene::geometry::Geometry,
@@ -70,6 +71,7 @@ pub struct GeometryBuffers {
     /// For each stream, every target's. Empty if none of them changes it.
     pub morph_targets: [Range<u64>; STREAM_COUNT],
     pub influences: Range<u64>,
+    pub coarse: CoarseIndices,
     indices: Range<u64>,
     uv_sets: u8,
 }
@@ -127,7 +129,15 @@ impl GeometryBuffers {
         });
         let buffer = gpu.buffer("a mesh", Self::usage(geometry), end)?;
         pieces.iter().for_each(|(start, bytes)| gpu.queue.write_buffer(&buffer, *start, bytes));
-        Ok(Self { buffer, streams, morph_targets, influences, indices, uv_sets: uv_sets as u8 })
+        Ok(Self {
+            buffer,
+            streams,
+            morph_targets,
+            influences,
+            coarse: CoarseIndices::default(),
+            indices,
+            uv_sets: uv_sets as u8,
+        })
     }
 
     /// What it has of its streams, for a material that reads these coordinate sets.
@@ -138,13 +148,14 @@ impl GeometryBuffers {
         Streams { is_read, uv_sets: self.uv_sets }
     }
 
-    /// `deformed` is an object's own copy of the streams.
+    /// `deformed` is an object's own copy of the streams, and `coarse` stands in for the indices.
     pub fn draw(
         &self,
         pass: &mut RenderPass,
         pipeline: &Arc<Pipeline>,
         streams: Streams,
         deformed: Option<&wgpu::Buffer>,
+        coarse: Option<&wgpu::Buffer>,
         instances: Range<u32>,
     ) {
         let wanted = self.streams.iter().enumerate().filter(|&(stream, _)| streams.attributes(stream).next().is_some());
@@ -152,8 +163,9 @@ impl GeometryBuffers {
             pass.raw.set_vertex_buffer(slot, deformed.unwrap_or(&self.buffer).slice(range.clone()));
             pass.count_traffic(range.end - range.start, 0);
         }
-        pass.raw.set_index_buffer(self.buffer.slice(self.indices.clone()), wgpu::IndexFormat::Uint32);
-        pass.count_traffic(self.indices.end - self.indices.start, 0);
-        pass.draw_indexed(pipeline, 0..((self.indices.end - self.indices.start) / 4) as u32, instances);
+        let (buffer, indices) = coarse.map_or((&self.buffer, self.indices.clone()), |it| (it, 0..it.size()));
+        pass.raw.set_index_buffer(buffer.slice(indices.clone()), wgpu::IndexFormat::Uint32);
+        pass.count_traffic(indices.end - indices.start, 0);
+        pass.draw_indexed(pipeline, 0..((indices.end - indices.start) / 4) as u32, instances);
     }
 }

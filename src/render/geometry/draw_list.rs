@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use glam::{Affine3A, Mat4, UVec2, Vec3, Vec4};
+use rayon::prelude::*;
 
-use super::occlusion::Occlusion;
+use super::{coarse::Coarseness, occlusion::Occlusion};
 use crate::{
+    gpu::Gpu,
     render::{Stage, projection::Projection},
     scene::{
         Casting, Object,
@@ -46,6 +48,7 @@ pub struct Draw {
     pub instances: Range<u32>,
     pub addition: Option<Addition>,
     pub phase: Phase,
+    coarseness: Option<Coarseness>,
     remoteness: f32,
 }
 
@@ -105,6 +108,10 @@ pub enum Phase {
 }
 
 impl Draw {
+    pub(super) fn coarse_indices(&self, gpu: &Gpu, stage: &Stage) -> Option<wgpu::Buffer> {
+        let geometry = self.kind.geometry;
+        stage.geometries[geometry].coarse.get(gpu, &stage.scene.geometries[geometry], self.coarseness?)
+    }
     fn one_by_one(&self) -> impl Iterator<Item = Self> {
         self.instances.clone().map(|instance| Self { instances: instance..instance + 1, ..*self })
     }
@@ -150,6 +157,22 @@ impl DrawList {
         let mut all: Vec<_> = objects.iter().map(|&object| Visible::new(stage, object, 0.0)).collect();
         all.sort_by_key(|it| it.kind);
         instanced(&all, &mut self.objects)
+    }
+
+    /// Lets solid objects be drawn with fewer triangles, which stray by about `error` in the world.
+    pub(crate) fn coarsen(&self, gpu: &Gpu, stage: &Stage, draws: &mut [Draw], error: f32) {
+        draws.par_iter_mut().for_each(|draw| {
+            let axes = self
+                .objects(draw)
+                .iter()
+                .flat_map(|&object| [0, 1, 2].map(|axis| stage.pose.world_from_object(object).matrix3.col(axis)));
+            let scale = axes.map(|axis| axis.length()).fold(0.0, f32::max);
+            let material = &stage.scene.materials[draw.kind.material];
+            draw.coarseness = Coarseness::within(&stage.scene.geometries[draw.kind.geometry], error / scale)
+                .filter(|_| !material.lets_light_through() && !material.moves_vertices());
+            // Here, so that they are made in parallel.
+            draw.coarse_indices(gpu, stage);
+        });
     }
 
     pub(crate) fn of_view(stage: &Stage, projection: &Projection, settings: &Settings) -> Self {
@@ -275,6 +298,7 @@ fn instanced(sorted: &[Visible], objects: &mut Vec<usize>) -> Vec<Draw> {
             instances: first..objects.len() as u32,
             addition: None,
             phase: Phase::Whole,
+            coarseness: None,
             remoteness: run[0].remoteness,
         }
     };

@@ -87,6 +87,7 @@ pub fn draw_meshes(pass: &mut RenderPass, frame: &Frame, draws: &[Draw], purpose
             pipeline,
             variant.streams,
             stage.deformer.vertices(draw.kind.rig, draw.kind.geometry),
+            draw.coarse_indices(frame.gpu, stage).as_ref(),
             draw.instances.clone(),
         );
     }

@@ -1,6 +1,7 @@
 //! Objects on the GPU: their buffers and materials, which of them to draw, and the drawing.
 
 mod buffers;
+mod coarse;
 mod deform;
 mod draw_list;
 pub mod images;

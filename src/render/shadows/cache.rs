@@ -87,14 +87,21 @@ impl Shadows {
         let before = std::mem::replace(&mut self.checked, (stage.still_number, instant));
 
         let (mut list, mut still_jobs, mut moving_jobs) = (DrawList::default(), Vec::new(), Vec::new());
-        for tile in self.tiles.values_mut().filter(|tile| tile.still.is_none() || before != self.checked) {
+        for ((light, _), tile) in
+            self.tiles.iter_mut().filter(|(_, tile)| tile.still.is_none() || before != self.checked)
+        {
             let (map, corner, sees) = (tile.map, corner(tile.cell), tile.map.sees());
             if tile.still.is_none() || before.0 != self.checked.0 {
                 let mut casters = Vec::new();
                 stage.visit_still_objects(&sees, |object| casters.extend(casts(stage, object).then_some(object)));
                 if replaces(&mut tile.still, fingerprint(stage, &casters, instant)) {
                     let whole = Some([UVec2::ZERO, UVec2::splat(map.side - 1)]);
-                    still_jobs.push(Job { map, corner, rectangle: whole, draws: list.add_unordered(stage, &casters) });
+                    let mut draws = list.add_unordered(stage, &casters);
+                    // The sky has hundreds of maps, and no one of them shows as an edge.
+                    if light.is_none() {
+                        list.coarsen(frame.gpu, stage, &mut draws, map.texel_size() / 2.0);
+                    }
+                    still_jobs.push(Job { map, corner, rectangle: whole, draws });
                     (tile.moving, tile.disturbed) = (None, whole);
                 }
             }

@@ -61,6 +61,11 @@ impl Map {
         Self { map_from_world, lens, side: 0, is_two_sided: false }
     }
 
+    /// The width of a texel of an orthographic map.
+    pub fn texel_size(&self) -> f32 {
+        2.0 / (self.record(UVec2::ZERO).zoom * self.side as f32)
+    }
+
     pub fn record(&self, corner: UVec2) -> MapRecord {
         let (corner, side) = (corner.as_vec2(), self.side as f32);
         match self.lens {
