@@ -3,6 +3,8 @@
 use glam::{Quat, Vec3, Vec4, vec3};
 use latelight::{
     analysis::{difference::psnr, headless::Headless},
+    gpu::Recorder,
+    render::{self, View},
     scene::{
         Scene,
         material::{Material, Model},
@@ -16,7 +18,7 @@ use crate::{
     paths::{assert_paths_agree, from_the_middle},
     support::{
         GPU, drawn, middle, picture, place, plain_settings, radiance,
-        scenes::{clutter, wall},
+        scenes::{ball, clutter, wall},
     },
 };
 
@@ -177,4 +179,21 @@ fn agx_and_aces_put_middle_grey_where_their_curves_do() {
         let found = middle(&picture(&wall(unlit(Vec3::splat(0.18))), &Settings { tonemap, ..facing(3) }));
         assert!(found[..3].iter().all(|code| code.abs_diff(due) <= 2), "{tonemap:?}: {found:?}");
     }
+}
+
+#[test]
+fn a_dense_ball_casts_sky_shadows_with_few_triangles_and_none_on_itself() {
+    let mut scene = ball(Material::plain(Vec3::splat(0.5), 0.0, 1.0));
+    scene.geometries[0] = shapes::sphere(128);
+    let open = Settings { environment: Environment::Studio, ..facing(96) };
+    let shaded = Settings { ao: true, ..open.clone() };
+    let mut it = converged(&scene, &shaded);
+    assert!(psnr(&it.target.read_picture(&GPU).unwrap(), &picture(&scene, &open)) > 45.0);
+
+    let (mut recorder, camera) = (Recorder::new(&GPU), it.stage.camera(&shaded).unwrap());
+    render::refine(&mut recorder, &it.stage, View { camera, settings: &shaded, target: &mut it.target }, 1).unwrap();
+    let submission = recorder.submit();
+    GPU.wait_until_idle().unwrap();
+    let triangles = submission.record(&GPU).unwrap().pass("shadows").unwrap().triangles;
+    assert!(triangles < scene.geometries[0].triangle_count() as u64, "{triangles}");
 }
