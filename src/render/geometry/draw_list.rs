@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Affine3A, Mat4, UVec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::{coarse::Coarseness, occlusion::Occlusion};
+use super::{WORTH_A_THREAD, coarse::Coarseness, occlusion::Occlusion};
 use crate::{
     gpu::Gpu,
     render::{Stage, projection::Projection},
@@ -179,24 +179,27 @@ impl DrawList {
         let (materials, culls) = (&stage.scene.materials, settings.path != RenderPath::Reference);
         let queue_of: Vec<_> = materials.iter().map(|material| Queue::of(material, settings)).collect();
         let mut queues: [Vec<Visible>; 4] = Default::default();
-        let (all_bounds, mut hidden) = (stage.pose.object_bounds(), Vec::new());
+        let all_bounds = stage.pose.object_bounds();
         let is_in_view =
             |&index: &usize| !all_bounds[index].is_empty() && (!culls || projection.sees(&all_bounds[index]));
-        let in_view: Vec<_> = (0..all_bounds.len()).filter(is_in_view).collect();
+        let in_view: Vec<_> =
+            (0..all_bounds.len()).into_par_iter().with_min_len(WORTH_A_THREAD).filter(is_in_view).collect();
         let occlusion = culls.then(|| Occlusion::of_objects(stage, projection, &in_view)).flatten();
-        for index in in_view {
-            let (bounds, object) = (&all_bounds[index], &stage.scene.objects[index]);
+        let is_hidden = |&index: &usize| {
+            let object = &stage.scene.objects[index];
             // Later queues may see through the opaque frame, and points, lines and outlines outgrow their bounds.
-            let may_hide = matches!(queue_of[object.material], Queue::Opaque | Queue::Layered)
+            matches!(queue_of[object.material], Queue::Opaque | Queue::Layered)
                 && stage.scene.geometries[object.geometry].triangle_count() > 0
-                && materials[object.material].extrusion_pixels == 0.0;
-            if may_hide && occlusion.as_ref().is_some_and(|it| it.hides(bounds)) {
-                hidden.push(index);
-                continue;
-            }
+                && materials[object.material].extrusion_pixels == 0.0
+                && occlusion.as_ref().is_some_and(|it| it.hides(&all_bounds[index]))
+        };
+        let (hidden, shown): (Vec<_>, Vec<_>) =
+            in_view.into_par_iter().with_min_len(WORTH_A_THREAD).partition(is_hidden);
+        for index in shown {
+            let bounds = &all_bounds[index];
             let mut visible = Visible::new(stage, index, projection.remoteness(bounds.centre()));
             visible.kind.is_clipped = projection.clip_plane.is_some_and(|plane| bounds.reaches_past(-plane));
-            queues[queue_of[object.material] as usize].push(visible);
+            queues[queue_of[visible.kind.material] as usize].push(visible);
         }
 
         let mut objects = Vec::new();

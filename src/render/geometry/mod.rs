@@ -16,3 +16,6 @@ pub use deform::Deformer;
 pub use draw_list::{Addition, Draw, DrawList, instance_rows};
 pub use materials::Materials;
 pub use mesh_pass::{MeshPass, draw_meshes};
+
+/// Of objects to cull.
+const WORTH_A_THREAD: usize = 4096;

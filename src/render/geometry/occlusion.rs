@@ -1,15 +1,18 @@
 //! A coarse depth buffer, drawn on the CPU from a view's large, simple objects, that tells what they hide.
-//! A cell counts only where a face covers all of it, so nothing that shows is ever called hidden.
+//! A cell counts only where one object covers all of it, so nothing that shows is ever called hidden.
 
 use glam::{Affine3A, DMat3, DVec2, DVec3, DVec4, Mat4, UVec2, Vec2, Vec3, Vec4Swizzles};
 
+use rayon::prelude::*;
+
+use super::WORTH_A_THREAD;
 use crate::{
     render::{Stage, projection::Projection},
     scene::{bounds::Bounds, geometry::Geometry, material::Alpha, state::State},
 };
 
 /// Along the picture's longer side.
-const CELLS: u32 = 256;
+const CELLS: u32 = 384;
 /// In cells: half a cell, and some more for the GPU's rounding.
 const CELL_REACH: f64 = 0.55;
 /// What lies within this share of an occluder's depth is not behind it.
@@ -20,6 +23,7 @@ const NOT_WORTH_TESTING: usize = 16;
 /// Of an occluder: its triangles, and its radius as a share of the picture's half height.
 const MOST_TRIANGLES: usize = 128;
 const LEAST_SIZE: f32 = 0.1;
+const BOX_TRIANGLES: usize = 12;
 /// For all of a view's occluders together.
 const TRIANGLE_BUDGET: usize = 2048;
 
@@ -34,19 +38,32 @@ pub struct Occlusion {
 
 /// A triangle as linear functions of a cell's (x, y, 1), which needs no clipping (Olano and Greer 1997).
 struct Face {
-    /// Each is positive on the inner side of the edge opposite a corner.
-    edges: [DVec3; 3],
+    edges: [Edge; 3],
     depth: DVec3,
+    /// The least and greatest y that it may cover.
+    heights: [f64; 2],
     is_counter_clockwise: bool,
 }
 
+struct Edge {
+    ends: [Vec3; 2],
+    /// Positive on the triangle's side.
+    inside: DVec3,
+}
+
 impl Face {
-    fn new(corners: [DVec4; 3]) -> Option<Self> {
-        let flat = DMat3::from_cols(corners[0].xyw(), corners[1].xyw(), corners[2].xyw());
-        let edges = flat.try_inverse()?.transpose();
+    fn new(corners: [Vec3; 3], project: impl Fn(Vec3) -> DVec4) -> Option<Self> {
+        let projected = corners.map(project);
+        let flat = DMat3::from_cols(projected[0].xyw(), projected[1].xyw(), projected[2].xyw());
+        let weights = flat.try_inverse()?.transpose();
+        let edge =
+            |opposite| Edge { ends: [1, 2].map(|step| corners[(opposite + step) % 3]), inside: weights.col(opposite) };
+        let [a, b, c] = projected.map(|corner| corner.y / corner.w);
+        let is_ahead = projected.iter().all(|corner| corner.w > 0.0);
         Some(Self {
-            edges: [edges.x_axis, edges.y_axis, edges.z_axis],
-            depth: edges * DVec3::from(corners.map(|corner| corner.z)),
+            heights: if is_ahead { [a.min(b).min(c), a.max(b).max(c)] } else { [0.0, f64::MAX] },
+            edges: [0, 1, 2].map(edge),
+            depth: weights * DVec3::from(projected.map(|corner| corner.z)),
             is_counter_clockwise: flat.determinant() > 0.0,
         })
     }
@@ -60,7 +77,7 @@ impl Occlusion {
             return None;
         }
         let (scene, all_bounds) = (&stage.scene, stage.pose.object_bounds());
-        let sized = objects.iter().map(|&index| {
+        let sized = objects.par_iter().with_min_len(WORTH_A_THREAD).map(|&index| {
             let distance =
                 if projection.orthographic { 1.0 } else { all_bounds[index].centre().distance(projection.eye) };
             (index, all_bounds[index].radius() / (distance * projection.half_extent.y))
@@ -100,26 +117,39 @@ impl Occlusion {
     fn add(&mut self, geometry: &Geometry, world_from_object: &Affine3A, double_sided: bool) {
         let relative = Affine3A::from_translation(-self.eye) * *world_from_object;
         let (transform, mirrored) = (self.cells_from_relative.as_dmat4(), relative.matrix3.determinant() < 0.0);
-        let face = |corners: [Vec3; 3]| {
-            let face = Face::new(corners.map(|it| transform * relative.transform_point3(it).as_dvec3().extend(1.0)))?;
-            (double_sided || face.is_counter_clockwise != mirrored).then_some((corners, face))
+        let face = |indices: &[u32; 3]| {
+            let corners = indices.map(|index| geometry.positions[index as usize]);
+            let face = Face::new(corners, |it| transform * relative.transform_point3(it).as_dvec3().extend(1.0))?;
+            (double_sided || face.is_counter_clockwise != mirrored).then_some(face)
         };
-        for pair in geometry.indices.as_chunks::<3>().0.chunks(2) {
-            let corners = pair.iter().map(|indices| indices.map(|index| geometry.positions[index as usize]));
-            let faces: Vec<_> = corners.filter_map(face).collect();
-            match outline_of_quad(&faces) {
-                Some(edges) => self.fill(&edges, [faces[0].1.depth, faces[1].1.depth]),
-                None => faces.iter().for_each(|(_, face)| self.fill(&face.edges, [face.depth; 2])),
-            }
+        let triangles = geometry.indices.as_chunks::<3>().0;
+        // Quads suit any shape. A box is also drawn whole, for the cells that its creases cross.
+        let whole = (3..=BOX_TRIANGLES).contains(&triangles.len()).then_some(triangles);
+        for patch in whole.into_iter().chain(triangles.chunks(2)) {
+            let (fronts, backs): (Vec<_>, Vec<_>) =
+                patch.iter().filter_map(face).partition(|it| it.is_counter_clockwise);
+            self.fill(&fronts);
+            self.fill(&backs);
         }
     }
 
-    fn fill(&mut self, edges: &[DVec3], depths: [DVec3; 2]) {
+    /// Faces that are wound alike cover whatever lies inside all the edges that they do not share.
+    fn fill(&mut self, faces: &[Face]) {
+        let is_shared =
+            |edge: &Edge| faces.iter().flat_map(|it| &it.edges).any(|it| it.ends == [edge.ends[1], edge.ends[0]]);
+        let outline: Vec<_> =
+            faces.iter().flat_map(|it| &it.edges).filter(|it| !is_shared(it)).map(|it| it.inside).collect();
+        if outline.is_empty() {
+            return;
+        }
         let least_in_cell = |it: DVec3| it.with_z(it.z + 0.5 * (it.x + it.y) - CELL_REACH * (it.x.abs() + it.y.abs()));
-        let near_planes = depths.map(|depth| DVec3::Z - depth);
-        let limits: Vec<_> = edges.iter().chain(&near_planes).map(|&limit| least_in_cell(limit)).collect();
-        let [first, second] = depths.map(least_in_cell);
-        for (y, row) in (0u32..).map(f64::from).zip(self.depths.chunks_mut(self.size.x as usize)) {
+        let near_planes = faces.iter().map(|face| DVec3::Z - face.depth);
+        let limits: Vec<_> = outline.into_iter().chain(near_planes).map(least_in_cell).collect();
+        let depths: Vec<_> = faces.iter().map(|face| least_in_cell(face.depth)).collect();
+        let [low, high] =
+            faces.iter().fold([f64::MAX, 0.0], |[low, high], it| [low.min(it.heights[0]), high.max(it.heights[1])]);
+        let rows = (0u32..).map(f64::from).zip(self.depths.chunks_mut(self.size.x as usize));
+        for (y, row) in rows.take(high as usize).skip(low as usize) {
             let mut span = DVec2::new(0.0, row.len() as f64);
             for limit in &limits {
                 let at_zero = limit.y * y + limit.z;
@@ -133,7 +163,7 @@ impl Occlusion {
             }
             for (x, cell) in row.iter_mut().enumerate().take(span.y as usize).skip(span.x as usize) {
                 let place = DVec3::new(x as f64, y, 1.0);
-                *cell = cell.max(first.dot(place).min(second.dot(place)) as f32);
+                *cell = cell.max(depths.iter().map(|depth| depth.dot(place)).fold(1.0, f64::min) as f32);
             }
         }
     }
@@ -166,14 +196,4 @@ fn is_occluder(stage: &Stage, index: usize) -> bool {
         && !material.moves_vertices()
         && !material.reads_backdrop()
         && material.shader.is_none()
-}
-
-/// The outer edges of two triangles that lie on either side of a shared one, whose cells neither covers alone.
-fn outline_of_quad(faces: &[([Vec3; 3], Face)]) -> Option<[DVec3; 4]> {
-    let [(a, first), (b, second)] = faces else { return None };
-    let is_shared = |&(i, j): &(usize, usize)| a[(i + 1) % 3] == b[(j + 2) % 3] && a[(i + 2) % 3] == b[(j + 1) % 3];
-    let (i, j) = (0..9).map(|pair| (pair / 3, pair % 3)).find(is_shared)?;
-    (first.is_counter_clockwise == second.is_counter_clockwise).then(|| {
-        [first.edges[(i + 1) % 3], first.edges[(i + 2) % 3], second.edges[(j + 1) % 3], second.edges[(j + 2) % 3]]
-    })
 }
