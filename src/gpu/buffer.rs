@@ -7,6 +7,11 @@ use super::Gpu;
 /// No binding may be empty, nor smaller than one element of a shader's array.
 const SMALLEST_BYTES: u64 = 256;
 
+pub(super) fn ensure_within(label: &str, size: u64, limit: u64) -> Result<()> {
+    ensure!(size <= limit, "{label} would take {} MiB, and the adapter's limit is {} MiB", size >> 20, limit >> 20);
+    Ok(())
+}
+
 impl Gpu {
     pub(super) fn unchecked_buffer(&self, label: &str, usage: BufferUsages, size: u64) -> wgpu::Buffer {
         let usage = usage | BufferUsages::COPY_DST;
@@ -20,8 +25,7 @@ impl Gpu {
 
     /// `label` says what the buffer holds, for the message when it is too large.
     pub fn buffer(&self, label: &str, usage: BufferUsages, size: u64) -> Result<wgpu::Buffer> {
-        let limit = self.largest_buffer(usage);
-        ensure!(size <= limit, "{label} would take {} MiB, and the adapter's limit is {} MiB", size >> 20, limit >> 20);
+        ensure_within(label, size, self.largest_buffer(usage))?;
         Ok(self.unchecked_buffer(label, usage, size.max(SMALLEST_BYTES)))
     }
 

@@ -112,6 +112,7 @@ impl Draw {
         let geometry = self.kind.geometry;
         stage.geometries[geometry].coarse.get(gpu, &stage.scene.geometries[geometry], self.coarseness?)
     }
+
     fn one_by_one(&self) -> impl Iterator<Item = Self> {
         self.instances.clone().map(|instance| Self { instances: instance..instance + 1, ..*self })
     }
@@ -176,27 +177,12 @@ impl DrawList {
     }
 
     pub(crate) fn of_view(stage: &Stage, projection: &Projection, settings: &Settings) -> Self {
-        let (materials, culls) = (&stage.scene.materials, settings.path != RenderPath::Reference);
+        let materials = &stage.scene.materials;
         let queue_of: Vec<_> = materials.iter().map(|material| Queue::of(material, settings)).collect();
         let mut queues: [Vec<Visible>; 4] = Default::default();
-        let all_bounds = stage.pose.object_bounds();
-        let is_in_view =
-            |&index: &usize| !all_bounds[index].is_empty() && (!culls || projection.sees(&all_bounds[index]));
-        let in_view: Vec<_> =
-            (0..all_bounds.len()).into_par_iter().with_min_len(WORTH_A_THREAD).filter(is_in_view).collect();
-        let occlusion = culls.then(|| Occlusion::of_objects(stage, projection, &in_view)).flatten();
-        let is_hidden = |&index: &usize| {
-            let object = &stage.scene.objects[index];
-            // Later queues may see through the opaque frame, and points, lines and outlines outgrow their bounds.
-            matches!(queue_of[object.material], Queue::Opaque | Queue::Layered)
-                && stage.scene.geometries[object.geometry].triangle_count() > 0
-                && materials[object.material].extrusion_pixels == 0.0
-                && occlusion.as_ref().is_some_and(|it| it.hides(&all_bounds[index]))
-        };
-        let (hidden, shown): (Vec<_>, Vec<_>) =
-            in_view.into_par_iter().with_min_len(WORTH_A_THREAD).partition(is_hidden);
+        let (hidden, shown) = hidden_and_shown(stage, projection, &queue_of, settings.path != RenderPath::Reference);
         for index in shown {
-            let bounds = &all_bounds[index];
+            let bounds = &stage.pose.object_bounds()[index];
             let mut visible = Visible::new(stage, index, projection.remoteness(bounds.centre()));
             visible.kind.is_clipped = projection.clip_plane.is_some_and(|plane| bounds.reaches_past(-plane));
             queues[queue_of[visible.kind.material] as usize].push(visible);
@@ -283,6 +269,29 @@ impl DrawList {
     pub(crate) fn instances(&self, stage: &Stage, eye: Vec3) -> Vec<[Vec4; 3]> {
         self.objects.iter().map(|&object| instance_rows(stage.pose.world_from_object(object), eye)).collect()
     }
+}
+
+/// The objects in view that others hide, and the rest. Unless it `culls`, all are in view and none is hidden.
+fn hidden_and_shown(
+    stage: &Stage,
+    projection: &Projection,
+    queue_of: &[Queue],
+    culls: bool,
+) -> (Vec<usize>, Vec<usize>) {
+    let all_bounds = stage.pose.object_bounds();
+    let is_in_view = |&index: &usize| !all_bounds[index].is_empty() && (!culls || projection.sees(&all_bounds[index]));
+    let in_view: Vec<_> =
+        (0..all_bounds.len()).into_par_iter().with_min_len(WORTH_A_THREAD).filter(is_in_view).collect();
+    let occlusion = culls.then(|| Occlusion::of_objects(stage, projection, &in_view)).flatten();
+    let is_hidden = |&index: &usize| {
+        let object = &stage.scene.objects[index];
+        // Later queues may see through the opaque frame, and points, lines and outlines outgrow their bounds.
+        matches!(queue_of[object.material], Queue::Opaque | Queue::Layered)
+            && stage.scene.geometries[object.geometry].triangle_count() > 0
+            && stage.scene.materials[object.material].extrusion_pixels == 0.0
+            && occlusion.as_ref().is_some_and(|it| it.hides(&all_bounds[index]))
+    };
+    in_view.into_par_iter().with_min_len(WORTH_A_THREAD).partition(is_hidden)
 }
 
 pub fn instance_rows(world_from_object: &Affine3A, eye: Vec3) -> [Vec4; 3] {

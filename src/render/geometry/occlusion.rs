@@ -2,7 +2,6 @@
 //! A cell counts only where one object covers all of it, so nothing that shows is ever called hidden.
 
 use glam::{Affine3A, DMat3, DVec2, DVec3, DVec4, Mat4, UVec2, Vec2, Vec3, Vec4Swizzles};
-
 use rayon::prelude::*;
 
 use super::WORTH_A_THREAD;
