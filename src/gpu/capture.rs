@@ -1,6 +1,6 @@
 //! A frame draw by draw, for the frame debugger.
 
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
 use glam::UVec2;
 
@@ -13,7 +13,9 @@ pub struct Step {
     /// `None` for a dispatch.
     pub pipeline: Option<Arc<Pipeline>>,
     /// Empty unless it draws objects.
-    pub instances: Range<u32>,
+    pub objects: Vec<usize>,
+    /// Of an additive draw.
+    pub added_light: Option<u32>,
     pub triangles: u64,
     /// The first and last pixel.
     pub scissor: Option<[UVec2; 2]>,

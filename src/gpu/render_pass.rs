@@ -57,7 +57,7 @@ impl RenderPass<'_> {
     }
 
     pub fn full_screen(&mut self, program: Program) {
-        if self.begin_draw(&self.pipeline(program), 1, 0..0) {
+        if self.begin_draw(&self.pipeline(program), 1) {
             self.raw.draw(0..3, 0..1);
         }
     }
@@ -65,12 +65,19 @@ impl RenderPass<'_> {
     pub fn draw_indexed(&mut self, pipeline: &Arc<Pipeline>, indices: Range<u32>, instances: Range<u32>) {
         let is_surface = pipeline.program.primitive.topology == wgpu::PrimitiveTopology::TriangleList;
         let triangles = if is_surface { indices.len() as u64 / 3 * instances.len() as u64 } else { 0 };
-        if self.begin_draw(pipeline, triangles, instances.clone()) {
+        if self.begin_draw(pipeline, triangles) {
             self.raw.draw_indexed(indices, 0, instances);
         }
     }
 
-    fn begin_draw(&mut self, pipeline: &Arc<Pipeline>, triangles: u64, instances: Range<u32>) -> bool {
+    /// Tells the frame debugger, if it is listening, what the last draw was of.
+    pub fn describe_draw(&mut self, objects: &[usize], added_light: Option<u32>) {
+        if let Some(step) = self.capture.as_mut().and_then(|capture| capture.steps.last_mut()) {
+            (step.objects, step.added_light) = (objects.to_vec(), added_light);
+        }
+    }
+
+    fn begin_draw(&mut self, pipeline: &Arc<Pipeline>, triangles: u64) -> bool {
         self.record.draws += 1;
         self.record.triangles += triangles;
         self.raw.set_pipeline(&pipeline.raw);
@@ -78,7 +85,8 @@ impl RenderPass<'_> {
         admit(self.capture.as_deref_mut(), || Step {
             pass,
             pipeline: Some(pipeline.clone()),
-            instances,
+            objects: Vec::new(),
+            added_light: None,
             triangles,
             scissor,
         })

@@ -95,3 +95,16 @@ fn the_advice_names_the_culprits() {
     assert_eq!(names("Lights with no range"), ["light 0"]);
     assert_eq!(names("Fallback materials"), ["Glass"]);
 }
+
+#[test]
+fn the_steps_of_shadow_maps_and_mirrors_name_their_own_objects() {
+    let (scene, own) = latelight::import::open("example:mirrors".as_ref()).unwrap();
+    let settings = Settings { size: UVec2::new(64, 48), ..own };
+    let stage = drawn(&scene, &settings).stage;
+    let steps = Replay::up_to(0, &GPU, &stage, stage.camera(&settings).unwrap(), &settings).unwrap().steps;
+    assert!(steps.iter().any(|step| step.pass == "shadows" && !step.objects.is_empty()));
+    for step in steps.iter().filter(|step| step.triangles > 1) {
+        let triangles = step.objects.iter().map(|&it| scene.geometries[scene.objects[it].geometry].triangle_count());
+        assert_eq!(triangles.sum::<usize>() as u64, step.triangles, "{}", step.pass);
+    }
+}

@@ -253,14 +253,6 @@ impl DrawList {
         values
     }
 
-    /// The draw that holds an instance.
-    pub fn draw_of(&self, instance: u32) -> Option<&Draw> {
-        [&self.opaque, &self.additive, &self.layered, &self.late, &self.peeled]
-            .into_iter()
-            .flatten()
-            .find(|draw| draw.instances.contains(&instance))
-    }
-
     pub fn objects(&self, draw: &Draw) -> &[usize] {
         &self.objects[draw.instances.start as usize..draw.instances.end as usize]
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Addition, Draw, variant::Variant};
+use super::{Addition, Draw, DrawList, variant::Variant};
 use crate::{
     gpu::RenderPass,
     render::{lights::LightBatch, view::Frame},
@@ -17,6 +17,7 @@ pub enum MeshPass<'a> {
     /// The caller binds its own view and instances.
     Shadow {
         is_two_sided: bool,
+        casters: &'a DrawList,
     },
     Identify,
     Motion,
@@ -64,6 +65,7 @@ pub fn draw_meshes(pass: &mut RenderPass, frame: &Frame, draws: &[Draw], purpose
         pass.raw.set_bind_group(3, if is_on_screen { &batch.surroundings } else { &batch.late_surroundings }, &[]);
     }
     let stage = frame.stage;
+    let list = if let MeshPass::Shadow { casters, .. } = purpose { casters } else { &frame.draws };
     let materials = stage.materials.groups(frame.gpu, frame.settings.anisotropy);
     let mut pipelines = HashMap::new();
     for draw in draws {
@@ -90,5 +92,6 @@ pub fn draw_meshes(pass: &mut RenderPass, frame: &Frame, draws: &[Draw], purpose
             draw.coarse_indices(frame.gpu, stage).as_ref(),
             draw.instances.clone(),
         );
+        pass.describe_draw(list.objects(draw), draw.addition.map(|addition| addition.light));
     }
 }

@@ -50,7 +50,7 @@ impl Variant {
         let streams =
             stage.geometries[kind.geometry].streams(is_shaded && material.tangent_uv_set().is_some(), uv_sets);
         let cull = match (draw.phase, purpose) {
-            (_, MeshPass::Shadow { is_two_sided }) if is_two_sided || kind.casts_two_sided => Cull::None,
+            (_, MeshPass::Shadow { is_two_sided, .. }) if is_two_sided || kind.casts_two_sided => Cull::None,
             (Phase::Backs, _) => Cull::Front,
             (Phase::Fronts, _) => Cull::Back,
             _ => material.state.cull.unwrap_or(if material.double_sided { Cull::None } else { Cull::Back }),

@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use crate::{
     gpu::{Gpu, Recorder, Step},
-    render::{DrawList, Stage, View, ViewTarget, draw},
+    render::{Stage, View, ViewTarget, draw},
     scene::{camera::Camera, settings::Settings},
 };
 
@@ -12,18 +12,12 @@ pub struct Replay {
     pub target: ViewTarget,
     /// The whole frame's.
     pub steps: Vec<Step>,
-    pub draws: DrawList,
 }
 
 impl Replay {
     pub fn up_to(last: usize, gpu: &Gpu, stage: &Stage, camera: Camera, settings: &Settings) -> Result<Self> {
         let (mut recorder, mut target) = (Recorder::stopping_after(gpu, last), ViewTarget::new(gpu, settings.size)?);
-        let draws = draw(&mut recorder, stage, View { camera, settings, target: &mut target })?;
-        Ok(Self { target, steps: recorder.submit().steps, draws })
-    }
-
-    /// None for a full-screen draw or a dispatch.
-    pub fn objects(&self, step: &Step) -> &[usize] {
-        &self.draws.objects[step.instances.start as usize..step.instances.end as usize]
+        draw(&mut recorder, stage, View { camera, settings, target: &mut target })?;
+        Ok(Self { target, steps: recorder.submit().steps })
     }
 }

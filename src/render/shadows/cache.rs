@@ -117,8 +117,8 @@ impl Shadows {
         if let Some(atlas) = self.atlas.as_ref().filter(|_| still_jobs.len() + moving_jobs.len() > 0) {
             let instances = GrowingBuffer::new("the shadow casters", wgpu::BufferUsages::VERTEX)
                 .write(frame.gpu, &list.instances(stage, Vec3::ZERO))?;
-            run(recorder, frame, self.stills.as_ref().unwrap_or(atlas), None, &instances, &still_jobs);
-            run(recorder, frame, atlas, self.stills.as_ref(), &instances, &moving_jobs);
+            run(recorder, frame, self.stills.as_ref().unwrap_or(atlas), None, &instances, &list, &still_jobs);
+            run(recorder, frame, atlas, self.stills.as_ref(), &instances, &list, &moving_jobs);
         }
         let record = |it: &Option<(MapKey, Map)>| {
             it.map_or(MapRecord::zeroed(), |(key, map)| map.record(corner(self.tiles[&key].cell)))
@@ -206,6 +206,7 @@ fn run(
     atlas: &Texture,
     source: Option<&Texture>,
     instances: &wgpu::Buffer,
+    casters: &DrawList,
     jobs: &[Job],
 ) {
     if jobs.iter().all(|job| job.rectangle.is_none() && job.draws.is_empty()) {
@@ -227,6 +228,6 @@ fn run(
             pass.full_screen(Program::depth_fill("load", source.map(|_| "copy_depth")));
         }
         pass.bind(&[&view.for_shadow_map(map.clip_from_world()).bind(gpu, frame.stage)]);
-        draw_meshes(&mut pass, frame, draws, MeshPass::Shadow { is_two_sided: map.is_two_sided });
+        draw_meshes(&mut pass, frame, draws, MeshPass::Shadow { is_two_sided: map.is_two_sided, casters });
     }
 }

@@ -10,7 +10,7 @@ use crate::{
         world::World,
     },
     gpu::{Program, Step},
-    render::{RankedLight, inspect::Replay},
+    render::RankedLight,
     scene::settings::RenderPath,
 };
 
@@ -18,14 +18,14 @@ const LIGHTS_NAMED: usize = 12;
 
 type Share = fn(&RankedLight) -> f32;
 
-pub fn show(ui: &mut Ui, replay: &Replay, step: &Step, world: &World, instance: &mut usize) {
-    let (scene, objects) = (&world.stage.scene, replay.objects(step));
+pub fn show(ui: &mut Ui, step: &Step, world: &World, instance: &mut usize) {
+    let (scene, objects) = (&world.stage.scene, &step.objects);
     *instance = (*instance).min(objects.len().saturating_sub(1));
     let object = objects.get(*instance).copied();
     ui.spacing_mut().item_spacing = egui::vec2(20.0, 1.0);
     ui.columns_const(|[left, middle, right]| {
         section(left, step.pass);
-        row(left, "Draws", title(replay, step, scene));
+        row(left, "Draws", title(step, scene));
         row(left, "Triangles", count(step.triangles));
         if let Some(object) = object.map(|object| scene.objects[object]) {
             if objects.len() > 1 {
@@ -41,9 +41,8 @@ pub fn show(ui: &mut Ui, replay: &Replay, step: &Step, world: &World, instance: 
         }
         step.pipeline.iter().for_each(|pipeline| state(middle, &pipeline.program));
         if let Some(object) = object {
-            let adds = replay.draws.draw_of(step.instances.start).and_then(|draw| draw.addition);
             section(right, "Lights");
-            adds.iter().for_each(|addition| row(right, "This pass adds", world.stage.light_name(addition.light)));
+            step.added_light.iter().for_each(|&light| row(right, "This pass adds", world.stage.light_name(light)));
             scrolling(right, |ui| lights(ui, world, object));
         }
     });

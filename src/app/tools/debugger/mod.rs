@@ -61,7 +61,7 @@ impl Tool for Debugger {
         let frame = egui::Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(12, 4));
         egui::Panel::bottom("step").frame(frame).exact_size(190.0).show(ui, |ui| {
             if let Some((replay, (.., step))) = &self.replay {
-                details::show(ui, replay, &replay.steps[*step], world, &mut self.instance);
+                details::show(ui, &replay.steps[*step], world, &mut self.instance);
             }
         });
         egui::Panel::top("lookup").frame(frame).show(ui, |ui| ui.horizontal_wrapped(|ui| self.choose_lookup(ui)));

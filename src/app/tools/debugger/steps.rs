@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, replay: &Replay, scene: &Scene, chosen: &mut usize) {
                     )
                 }
                 Row::Step(step) => {
-                    (step, RichText::new(format!("    {}  {}", step + 1, title(replay, &replay.steps[step], scene))))
+                    (step, RichText::new(format!("    {}  {}", step + 1, title(&replay.steps[step], scene))))
                 }
             };
             let button = egui::Button::selectable(matches!(row, Row::Step(_)) && step == *chosen, text).truncate();
@@ -61,8 +61,8 @@ pub fn show(ui: &mut Ui, replay: &Replay, scene: &Scene, chosen: &mut usize) {
     });
 }
 
-pub fn title(replay: &Replay, step: &Step, scene: &Scene) -> String {
-    match (replay.objects(step), &step.pipeline) {
+pub fn title(step: &Step, scene: &Scene) -> String {
+    match (&step.objects[..], &step.pipeline) {
         ([], None) => "dispatch".to_owned(),
         ([], Some(_)) => "full screen".to_owned(),
         ([object], _) => scene.object_name(*object),
