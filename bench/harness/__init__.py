@@ -1,0 +1,1 @@
+"""What race.py, scale.py and soak.py share."""
