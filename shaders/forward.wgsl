@@ -3,24 +3,15 @@
 
 override BASE_PASS: bool;
 
-struct LightShare {
-    light: u32,
-    share: f32,
+// A texel for each instance: its pixel light, that light's share, its count of vertex lights, and where its cheap lights
+// are. Those are the columns of three harmonic forms, and then a texel for each vertex light and its share.
+@group(2) @binding(0) var object_lights: Table;
+
+const HARMONIC_TEXELS = 12u;
+
+fn object_texel(index: u32) -> vec4u {
+    return textureLoad(object_lights, table_texel(index));
 }
-
-// Four, and the pixel light that is fading out.
-const VERTEX_SLOTS = 5u;
-
-struct CheapLights {
-    // For red, green and blue: irradiance is this quadratic form of the normal and 1.
-    harmonics: array<mat4x4f, 3>,
-    vertex_lights: array<LightShare, VERTEX_SLOTS>,
-    vertex_light_count: u32,
-}
-
-// Both by instance.
-@group(2) @binding(0) var<storage> pixel_lights: array<LightShare>;
-@group(2) @binding(1) var<storage> cheap_lights: array<CheapLights>;
 
 struct Lit {
     #fields Fragment
@@ -39,31 +30,41 @@ struct Lighting {
 @vertex
 fn forward_vertex(vertex: Vertex, instance: Instance, @builtin(instance_index) index: u32) -> Lit {
     let it = transform_vertex(vertex, instance);
+    let own = object_texel(index);
     var irradiance: vec3f;
     if BASE_PASS {
         let position = relative_position(vertex.position, instance);
-        irradiance = cheap_irradiance(index, view.world_eye + position, it.normal.xyz * facing_side(it, position));
+        irradiance = cheap_irradiance(own.w, own.z, view.world_eye + position, it.normal.xyz * facing_side(it, position));
     }
-    let light = light_at(pixel_lights[index].light);
+    let light = light_at(own.x);
     return Lit(
         #values Fragment it
         irradiance,
         vec4f(light.world_position, light.inverse_range_squared),
-        vec4f(light.intensity * pixel_lights[index].share, light.cone_offset),
+        vec4f(light.intensity * bitcast<f32>(own.y), light.cone_offset),
         vec4f(light.cone_axis, light.is_local),
-        pixel_lights[index].light,
+        own.x,
     );
 }
 
-fn cheap_irradiance(index: u32, world_position: vec3f, normal: vec3f) -> vec3f {
-    let forms = cheap_lights[index].harmonics;
-    let point = vec4f(normal, 1.0);
-    var irradiance = max(point * mat3x4f(forms[0] * point, forms[1] * point, forms[2] * point), vec3f(0.0));
-    for (var slot = 0u; slot < cheap_lights[index].vertex_light_count; slot++) {
-        let chosen = cheap_lights[index].vertex_lights[slot];
-        let light = light_at(chosen.light);
+// A quadratic form of the normal and 1.
+fn harmonic_irradiance(first: u32, normal: vec3f) -> f32 {
+    let form = mat4x4f(
+        bitcast<vec4f>(object_texel(first)),
+        bitcast<vec4f>(object_texel(first + 1u)),
+        bitcast<vec4f>(object_texel(first + 2u)),
+        bitcast<vec4f>(object_texel(first + 3u)),
+    );
+    return max(dot(vec4f(normal, 1.0), form * vec4f(normal, 1.0)), 0.0);
+}
+
+fn cheap_irradiance(first: u32, vertex_lights: u32, world_position: vec3f, normal: vec3f) -> vec3f {
+    var irradiance = vec3f(harmonic_irradiance(first, normal), harmonic_irradiance(first + 4u, normal), harmonic_irradiance(first + 8u, normal));
+    for (var slot = 0u; slot < vertex_lights; slot++) {
+        let chosen = object_texel(first + HARMONIC_TEXELS + slot);
+        let light = light_at(chosen.x);
         let arriving = arrival(light, world_position);
-        irradiance += light.intensity * (chosen.share * arriving.w * saturate(dot(normal, arriving.xyz)));
+        irradiance += light.intensity * (bitcast<f32>(chosen.y) * arriving.w * saturate(dot(normal, arriving.xyz)));
     }
     return irradiance;
 }

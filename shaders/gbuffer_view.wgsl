@@ -1,7 +1,7 @@
-// One field of the G-buffer as a picture of any size. Colours are shown as sRGB, and numbers as they are.
-#import lib/frame
+// One field of the G-buffer as a picture of any size.
 #import lib/full_screen
 #import lib/gbuffer_read
+#import lib/shown
 
 @group(2) @binding(0) var rt3: texture_2d<f32>;
 
@@ -13,38 +13,38 @@ fn surface_at(screen: Screen) -> Surface {
     return load_surface(texel_at(screen), textureLoad(rt3, texel_at(screen), 0));
 }
 
-fn shown(screen: Screen, color: vec3f) -> vec4f {
-    return select(encoded_background(), vec4f(color, 1.0), textureLoad(rt3, texel_at(screen), 0).a > 0.0);
+fn if_covered(screen: Screen, pixel: vec4f) -> vec4f {
+    return select(shown_background(), pixel, textureLoad(rt3, texel_at(screen), 0).a > 0.0);
 }
 
 @fragment
 fn albedo(screen: Screen) -> @location(0) vec4f {
-    return shown(screen, srgb_from_linear(surface_at(screen).diffuse));
+    return if_covered(screen, shown_color(surface_at(screen).diffuse));
 }
 
 @fragment
 fn occlusion(screen: Screen) -> @location(0) vec4f {
-    return shown(screen, vec3f(surface_at(screen).occlusion));
+    return if_covered(screen, shown_number(surface_at(screen).occlusion));
 }
 
 @fragment
 fn specular(screen: Screen) -> @location(0) vec4f {
-    return shown(screen, srgb_from_linear(surface_at(screen).f0));
+    return if_covered(screen, shown_color(surface_at(screen).f0));
 }
 
 @fragment
 fn gloss(screen: Screen) -> @location(0) vec4f {
-    return shown(screen, vec3f(1.0 - surface_at(screen).roughness));
+    return if_covered(screen, shown_number(1.0 - surface_at(screen).roughness));
 }
 
 @fragment
 fn normal(screen: Screen) -> @location(0) vec4f {
-    return shown(screen, surface_at(screen).normal * 0.5 + 0.5);
+    return if_covered(screen, shown_direction(surface_at(screen).normal));
 }
 
 @fragment
 fn emission(screen: Screen) -> @location(0) vec4f {
-    return shown(screen, srgb_from_linear(saturate(surface_at(screen).emission)));
+    return if_covered(screen, shown_color(surface_at(screen).emission));
 }
 
 // White at the nearest part of the scene's bounds, black at the farthest.
@@ -52,5 +52,5 @@ fn emission(screen: Screen) -> @location(0) vec4f {
 fn depth(screen: Screen) -> @location(0) vec4f {
     let distance = distance_at(textureLoad(depth_buffer, texel_at(screen), 0));
     let range = view.distance_range;
-    return shown(screen, vec3f(1.0 - sqrt(saturate((distance - range.x) / max(range.y - range.x, 1e-20)))));
+    return if_covered(screen, shown(vec3f(distance), vec3f(1.0 - sqrt(saturate((distance - range.x) / max(range.y - range.x, 1e-20))))));
 }

@@ -16,7 +16,7 @@ fn occlude(@builtin(position) place: vec4f) -> @location(0) vec4f {
     let normal = normal_at(pixel, point);
     let to_eye = direction_to_eye(point);
     let distance = dot(point, view.forward);
-    let reach = REACH * 2.0 * length(view.up) * mix(distance, 1.0, view.orthographic);
+    let reach = REACH * view.whole_height / view.size.y * 2.0 * length(view.up) * mix(distance, 1.0, view.orthographic);
     // The blur averages one tile of this pattern.
     let cell = vec2f(vec2u(place.xy) % 3u);
     let turn = fract((cell.x + 3.0 * cell.y + 0.5) / 9.0 + view.noise_phase);
@@ -33,7 +33,7 @@ fn occlude(@builtin(position) place: vec4f) -> @location(0) vec4f {
         var horizons = lowest;
         for (var step = 0u; step < STEPS; step++) {
             let share = (f32(step) + stagger) / f32(STEPS);
-            let offset = heading * (2.0 + share * share * REACH * view.size.y);
+            let offset = heading * (2.0 + share * share * REACH * view.whole_height);
             horizons = max(horizons, vec2f(horizon(pixel + offset, point, to_eye, reach, lowest.x), horizon(pixel - offset, point, to_eye, reach, lowest.y)));
         }
         let angles = acos(clamp(horizons, vec2f(-1.0), vec2f(1.0))) * vec2f(1.0, -1.0);

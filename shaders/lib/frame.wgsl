@@ -45,6 +45,9 @@ struct View {
     clip_plane: vec4f,
     // What objects are placed from: the eye, or for a shadow map zero.
     origin: vec3f,
+    // If this is a tile of a larger picture: that picture's height, and the part of `jitter` that places the tile.
+    whole_height: f32,
+    crop_shift: vec2f,
 }
 
 struct Light {

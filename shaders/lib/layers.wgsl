@@ -1,5 +1,6 @@
 // The material features that RT0-RT3 cannot hold, by the formulas of their KHR_materials extensions.
 #import lib/iridescence
+#import lib/layer_maps
 #import lib/refraction
 #import lib/shading
 
@@ -8,31 +9,6 @@ override SHEEN: bool;
 override IRIDESCENCE: bool;
 override TRANSMISSION: bool;
 override DIFFUSE_TRANSMISSION: bool;
-
-override SHEEN_COLOR_MAP: u32;
-override DIFFUSE_TRANSMISSION_COLOR_MAP: u32;
-override CLEARCOAT_MAP: u32;
-override CLEARCOAT_ROUGHNESS_MAP: u32;
-override CLEARCOAT_NORMAL_MAP: u32;
-override SHEEN_ROUGHNESS_MAP: u32;
-override ANISOTROPY_MAP: u32;
-override IRIDESCENCE_MAP: u32;
-override IRIDESCENCE_THICKNESS_MAP: u32;
-override THICKNESS_MAP: u32;
-override DIFFUSE_TRANSMISSION_MAP: u32;
-
-struct LayerTexels {
-    clearcoat: f32,
-    clearcoat_roughness: f32,
-    clearcoat_normal: vec4f,
-    sheen: vec4f,
-    anisotropy: vec3f,
-    iridescence: f32,
-    film_thickness: f32,
-    transmission: f32,
-    thickness: f32,
-    diffuse_transmission: vec4f,
-}
 
 struct Layers {
     coat: f32,
@@ -60,27 +36,6 @@ struct LayerLobes {
     through: vec3f,
 }
 
-fn no_layer_texels() -> LayerTexels {
-    return LayerTexels(1.0, 1.0, vec4f(0.5, 0.5, 1.0, 1.0), vec4f(1.0), vec3f(1.0, 0.5, 1.0), 1.0, 1.0, 1.0, 1.0, vec4f(1.0));
-}
-
-fn layer_texels(fragment: Fragment) -> LayerTexels {
-    var texels = no_layer_texels();
-    texels.clearcoat = read_extra_map(CLEARCOAT_MAP, fragment).r; #if CLEARCOAT_MAP
-    texels.clearcoat_roughness = read_extra_map(CLEARCOAT_ROUGHNESS_MAP, fragment).g; #if CLEARCOAT_ROUGHNESS_MAP
-    texels.clearcoat_normal = read_extra_map(CLEARCOAT_NORMAL_MAP, fragment); #if CLEARCOAT_NORMAL_MAP
-    texels.sheen = vec4f(read_extra_map(SHEEN_COLOR_MAP, fragment).rgb, 1.0); #if SHEEN_COLOR_MAP
-    texels.sheen.a = read_extra_map(SHEEN_ROUGHNESS_MAP, fragment).a; #if SHEEN_ROUGHNESS_MAP
-    texels.anisotropy = read_extra_map(ANISOTROPY_MAP, fragment).rgb; #if ANISOTROPY_MAP
-    texels.iridescence = read_extra_map(IRIDESCENCE_MAP, fragment).r; #if IRIDESCENCE_MAP
-    texels.film_thickness = read_extra_map(IRIDESCENCE_THICKNESS_MAP, fragment).g; #if IRIDESCENCE_THICKNESS_MAP
-    texels.transmission = read_extra_map(TRANSMISSION_MAP, fragment).r; #if TRANSMISSION_MAP
-    texels.thickness = read_extra_map(THICKNESS_MAP, fragment).g; #if THICKNESS_MAP
-    texels.diffuse_transmission = vec4f(read_extra_map(DIFFUSE_TRANSMISSION_COLOR_MAP, fragment).rgb, 1.0); #if DIFFUSE_TRANSMISSION_COLOR_MAP
-    texels.diffuse_transmission.a = read_extra_map(DIFFUSE_TRANSMISSION_MAP, fragment).a; #if DIFFUSE_TRANSMISSION_MAP
-    return texels;
-}
-
 // Sets `layers`, and returns what they leave of the base surface.
 fn with_layers(base: Surface, base_texels: Texels, texels: LayerTexels, fragment: Fragment, side: f32) -> Surface {
     var surface = base;
@@ -96,7 +51,7 @@ fn with_layers(base: Surface, base_texels: Texels, texels: LayerTexels, fragment
     layers.anisotropy = material.anisotropy * texels.anisotropy.z * dot(layers.grain, layers.grain);
 
     if IRIDESCENCE {
-        let thickness = mix(material.iridescence_thinnest, material.iridescence_thickest, texels.film_thickness);
+        let thickness = film_nanometres(texels);
         let to_eye = direction_to_eye(position_at(fragment.pixel.xy, 1.0));
         let filmed = filmed_f0(base.f0, material.iridescence_ior, thickness, saturate(dot(base.normal, to_eye)));
         surface.f0 = mix(base.f0, filmed, material.iridescence * texels.iridescence * f32(thickness > 0.0));
@@ -107,7 +62,7 @@ fn with_layers(base: Surface, base_texels: Texels, texels: LayerTexels, fragment
     let unabsorbed = pow(max(material.attenuation_color, vec3f(1e-9)), vec3f(layers.thickness / material.attenuation_distance));
     let clear = material.transmission * texels.transmission;
     let scattered = material.diffuse_transmission * texels.diffuse_transmission.a * (1.0 - clear);
-    let dielectric = 1.0 - material.metallic * base_texels.metallic_roughness.b;
+    let dielectric = 1.0 - metallic_of(base_texels);
     layers.clear_color = surface.diffuse * clear * unabsorbed;
     layers.scattered_color = material.diffuse_transmission_color * texels.diffuse_transmission.rgb * unabsorbed * (scattered * dielectric);
     // Light bends at a rough surface only as far as the two sides differ.

@@ -48,7 +48,8 @@ fn add_lights(lobes: ptr<function, Lobes>, shading: Shading, cell: u32, count: u
     var unlisted = resume;
     var slot = 0u;
     loop {
-        var place = cells[cell].lights[min(slot, CELL_SLOTS - 1u)];
+        var place = 0u;
+        place = cells[cell].lights[min(slot, CELL_SLOTS - 1u)]; #if CULL_LIGHTS
         if slot >= count {
             place = next_light_at(shading.world_position, unlisted);
             unlisted = place + 1u;

@@ -62,7 +62,7 @@ fn extruded(position: vec3f, normal: vec3f) -> vec4f {
 // The emission texture holds the mirrored view, left for right. It takes the place of the specular lobe.
 fn mirroring(given: Surface, fragment: Fragment, n_dot_v: f32) -> Surface {
     let tilt = given.normal - unit(fragment.normal.xyz);
-    let screen = (fragment.pixel.xy - view.jitter) / view.size + 0.1 * vec2f(dot(tilt, unit(view.right)), -dot(tilt, unit(view.up)));
+    let screen = (fragment.pixel.xy - view.jitter + view.crop_shift) / view.size + 0.1 * vec2f(dot(tilt, unit(view.right)), -dot(tilt, unit(view.up)));
     let seen = textureSampleLevel(emission_map, frame_sampler, vec2f(1.0 - screen.x, screen.y), 0.0);
     let fresnel = mix(given.f0, vec3f(given.f90), pow(1.0 - n_dot_v, 5.0));
     var surface = given;
@@ -73,8 +73,7 @@ fn mirroring(given: Surface, fragment: Fragment, n_dot_v: f32) -> Surface {
     return surface;
 }
 
-// Discards the fragment if it is masked out.
-fn material_surface(fragment: Fragment, front_facing: bool) -> Surface {
+fn material_texels(fragment: Fragment) -> Texels {
     var texels = Texels(
         base_color(fragment),
         read_map(metallic_roughness_map, metallic_roughness_sampler, METALLIC_ROUGHNESS_MAP, fragment),
@@ -84,6 +83,20 @@ fn material_surface(fragment: Fragment, front_facing: bool) -> Surface {
     );
     texels.specular_color = read_extra_map(SPECULAR_COLOR_MAP, fragment); #if SPECULAR_COLOR_MAP
     texels.specular = read_extra_map(SPECULAR_MAP, fragment); #if SPECULAR_MAP
+    return texels;
+}
+
+fn metallic_of(texels: Texels) -> f32 {
+    return select(material.metallic * texels.metallic_roughness.b, 0.0, LAMBERT || SPECULAR_GLOSSINESS);
+}
+
+fn roughness_of(texels: Texels) -> f32 {
+    return select(material.roughness * texels.metallic_roughness.g, 1.0 - material.glossiness * texels.specular_color.a, SPECULAR_GLOSSINESS);
+}
+
+// Discards the fragment if it is masked out.
+fn material_surface(fragment: Fragment, front_facing: bool) -> Surface {
+    let texels = material_texels(fragment);
     let side = select(1.0, -1.0, DOUBLE_SIDED && !front_facing);
     let bump = read_map(normal_map, normal_sampler, NORMAL_MAP, fragment);
     var surface = surface_of_texels(texels, mapped_normal(fragment, NORMAL_MAP, bump, material.normal_scale) * side);
@@ -121,13 +134,10 @@ fn surface_of_texels(texels: Texels, normal: vec3f) -> Surface {
     if UNLIT {
         return Surface(vec3f(0.0), vec3f(0.0), 0.0, 1.0, 1.0, normal, color * view.unlit_scale, false, texels.base_color.a);
     }
-    var metallic = select(material.metallic * texels.metallic_roughness.b, 0.0, LAMBERT);
-    var roughness = material.roughness * texels.metallic_roughness.g;
+    let metallic = metallic_of(texels);
     var strength = select(material.specular * texels.specular.a, 0.0, LAMBERT);
     var of_ior = f0_of_ior(material.ior);
     if SPECULAR_GLOSSINESS {
-        metallic = 0.0;
-        roughness = 1.0 - material.glossiness * texels.specular_color.a;
         strength = 1.0;
         of_ior = 1.0;
     }
@@ -139,7 +149,7 @@ fn surface_of_texels(texels: Texels, normal: vec3f) -> Surface {
         color * ((1.0 - metallic) * left),
         f0,
         select(f90_of(f0, strength < 1.0), mix(strength, 1.0, metallic), LAYERED),
-        roughness,
+        roughness_of(texels),
         mix(1.0, texels.occlusion.r, material.occlusion_strength),
         normal,
         vec3f(0.0),

@@ -42,18 +42,18 @@ struct Probes {
 
 // By a light's place in the tree. Detail 0 changes nothing, and the sky's samples follow it.
 @group(3) @binding(0) var<storage> detail_of_light: array<u32>;
+// The details, and then the shadow maps, because a stage has only four tables.
 @group(3) @binding(1) var details: Table;
-@group(3) @binding(2) var shadow_maps: Table;
-@group(3) @binding(3) var shadow_atlas: texture_depth_2d;
-@group(3) @binding(4) var shadow_sampler: sampler_comparison;
-@group(3) @binding(5) var cookies: texture_2d_array<f32>;
+@group(3) @binding(2) var shadow_atlas: texture_depth_2d;
+@group(3) @binding(3) var shadow_sampler: sampler_comparison;
+@group(3) @binding(4) var cookies: texture_2d_array<f32>;
 // Ambient occlusion, and the main light's shadow. Those do not apply to the late pass, which gets the
 // opaque frame's distances here, because a stage has only 16 textures.
-@group(3) @binding(6) var screen_terms: texture_2d<f32>;
-@group(3) @binding(7) var backdrop: texture_2d<f32>;
-@group(3) @binding(8) var<uniform> probes: Probes;
-@group(3) @binding(9) var probe_maps: texture_cube_array<f32>;
-@group(3) @binding(10) var surroundings_sampler: sampler;
+@group(3) @binding(5) var screen_terms: texture_2d<f32>;
+@group(3) @binding(6) var backdrop: texture_2d<f32>;
+@group(3) @binding(7) var<uniform> probes: Probes;
+@group(3) @binding(8) var probe_maps: texture_cube_array<f32>;
+@group(3) @binding(9) var surroundings_sampler: sampler;
 
 fn detail_at(index: u32) -> Detail {
     let a = bitcast<vec4f>(textureLoad(details, table_texel(4u * index)));
@@ -64,7 +64,7 @@ fn detail_at(index: u32) -> Detail {
 }
 
 fn shadow_map_at(index: u32) -> ShadowMap {
-    let a = bitcast<vec4f>(textureLoad(shadow_maps, table_texel(2u * index)));
-    let b = bitcast<vec4f>(textureLoad(shadow_maps, table_texel(2u * index + 1u)));
+    let a = bitcast<vec4f>(textureLoad(details, table_texel(2u * index)));
+    let b = bitcast<vec4f>(textureLoad(details, table_texel(2u * index + 1u)));
     return ShadowMap(a.xyz, a.w, b.xy, b.z, b.w);
 }

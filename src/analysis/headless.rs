@@ -31,15 +31,8 @@ impl<'gpu> Headless<'gpu> {
     /// Leaves the best picture that the settings allow in the target.
     pub fn converge(&mut self, settings: &Settings) -> Result<()> {
         self.stage.update(self.gpu, settings, Moment::at(settings.time))?;
-        let camera = self.stage.camera(settings)?;
-        let samples = render::samples_to_converge(&self.stage, camera.eye, settings);
-        for sample in samples.min(1)..=samples {
-            let mut recorder = Recorder::untimed(self.gpu);
-            render::refine(&mut recorder, &self.stage, View { camera, settings, target: &mut self.target }, sample)?;
-            recorder.submit();
-            self.gpu.wait_until_idle()?;
-        }
-        Ok(())
+        let view = View { camera: self.stage.camera(settings)?, settings, target: &mut self.target };
+        render::draw_still(self.gpu, &self.stage, view)
     }
 }
 

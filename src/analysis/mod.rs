@@ -11,4 +11,5 @@ pub mod light_counts;
 pub mod report;
 pub mod sweep;
 pub mod timing;
+pub mod trace;
 pub mod verdict;

@@ -3,12 +3,12 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
-use glam::UVec2;
+
 use wgpu::CurrentSurfaceTexture;
 use winit::{dpi::LogicalSize, event::WindowEvent, event_loop::ActiveEventLoop, window::Window};
 
 use super::{theme, viewer::Viewer};
-use crate::gpu::{Attachments, Gpu, Recorder, Texture};
+use crate::gpu::{AdapterChoice, Attachments, Gpu, NO_ADAPTER, Recorder, Texture};
 
 const RETRY: Duration = Duration::from_millis(100);
 
@@ -18,7 +18,7 @@ pub struct Display {
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     instance: wgpu::Instance,
-    pub gpu: Gpu,
+    pub gpu: Arc<Gpu>,
     pub window: Arc<Window>,
     title: String,
     hidden: bool,
@@ -31,18 +31,12 @@ pub struct Canvas<'a> {
 }
 
 impl Display {
-    pub fn open(event_loop: &ActiveEventLoop, size: UVec2) -> Result<Self> {
-        let attributes = Window::default_attributes()
-            .with_title("latelight")
-            .with_inner_size(LogicalSize::new(size.x, size.y))
-            .with_min_inner_size(LogicalSize::new(480, 320));
-        let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
-        let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(
-            event_loop.owned_display_handle(),
-        )));
-        let surface = instance.create_surface(window.clone()).ok().context(crate::gpu::NO_ADAPTER)?;
-        let gpu = Gpu::open(&instance, Some(&surface), |_| ())?;
-
+    pub fn open(event_loop: &ActiveEventLoop, window: Arc<Window>, choice: &AdapterChoice, zoom: f32) -> Result<Self> {
+        let instance = choice
+            .instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(event_loop.owned_display_handle())));
+        choice.all(&instance)?;
+        let surface = instance.create_surface(window.clone()).ok().context(NO_ADAPTER)?;
+        let gpu = Arc::new(Gpu::open(choice.find(&instance, Some(&surface))?, |_| ())?);
         let mut configuration =
             surface.get_default_config(&gpu.adapter, 1, 1).context("the adapter cannot draw to the window")?;
         // The picture is already sRGB-encoded and dithered, and must pass through unchanged.
@@ -57,6 +51,8 @@ impl Display {
 
         let context = egui::Context::default();
         theme::apply(&context);
+        context.set_zoom_factor(zoom);
+        context.add_font_provider(Arc::new(egui_system_font_provider::SystemFontProvider::new()));
         // For other threads. What the interface itself asks for comes back in each frame's output.
         let (waker, own_thread) = (Arc::downgrade(&window), std::thread::current().id());
         context.set_request_repaint_callback(move |_| {
@@ -70,6 +66,12 @@ impl Display {
         Ok(Self { painter, input, surface, configuration, instance, gpu, window, title: String::new(), hidden: false })
     }
 
+    /// Gives back all that is on the device, whoever still holds it.
+    pub fn into_window(self) -> Arc<Window> {
+        self.gpu.device.destroy();
+        self.window
+    }
+
     pub fn handle(&mut self, event: &WindowEvent) {
         if let WindowEvent::Occluded(hidden) = event {
             self.hidden = *hidden;
@@ -79,7 +81,7 @@ impl Display {
         }
     }
 
-    /// Draws one frame, and returns how soon the next is due if no event comes first.
+    /// Draws one frame, and returns how soon the next is due if no event comes first. It stops short at a device's fault.
     pub fn frame(&mut self, viewer: &mut Viewer) -> Result<Option<Duration>> {
         let size = self.window.inner_size();
         if self.hidden || size.width == 0 || size.height == 0 {
@@ -88,7 +90,7 @@ impl Display {
         let Some(surface_texture) = self.acquire(size.width, size.height)? else { return Ok(Some(RETRY)) };
 
         let context = self.input.egui_ctx().clone();
-        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| viewer.show(ui, &self.gpu));
+        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| viewer.show(ui));
         self.input.handle_platform_output(&self.window, output.platform_output);
         for (id, changes) in output.textures_delta.set.drain() {
             changes
@@ -96,7 +98,10 @@ impl Display {
                 .for_each(|change| self.painter.update_texture(&self.gpu.device, &self.gpu.queue, id, change));
         }
         let unused = std::mem::take(&mut output.textures_delta.free);
-        let viewer_pause = viewer.draw(&mut Canvas { gpu: &self.gpu, painter: &mut self.painter })?;
+        let viewer_pause = viewer.draw(&mut Canvas { gpu: &self.gpu, painter: &mut self.painter });
+        if self.gpu.fault().is_some() {
+            return Ok(None);
+        }
 
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
         self.paint(&surface_texture, &shapes, output.pixels_per_point);
@@ -107,8 +112,15 @@ impl Display {
             self.title = viewer.title();
             self.window.set_title(&self.title);
         }
+        if let Some(size) = viewer.take_wanted_size() {
+            _ = self.window.request_inner_size(LogicalSize::new(size.x, size.y));
+        }
+        viewer.preferences.maximized = self.window.is_maximized();
+        if !viewer.preferences.maximized {
+            viewer.preferences.window_size = size.to_logical::<u32>(self.window.scale_factor()).into();
+        }
         let egui_pause = output.viewport_output.values().map(|viewport| viewport.repaint_delay);
-        self.gpu.check().map(|()| egui_pause.chain(viewer_pause).min())
+        Ok(egui_pause.chain(viewer_pause).min())
     }
 
     fn acquire(&mut self, width: u32, height: u32) -> Result<Option<wgpu::SurfaceTexture>> {
@@ -116,17 +128,17 @@ impl Display {
             || self.surface.get_configuration().is_none()
         {
             (self.configuration.width, self.configuration.height) = (width, height);
-            self.surface.configure(&self.gpu.device, &self.configuration);
+            self.gpu.configure(&self.surface, &self.configuration);
         }
         match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => {
                 return Ok(Some(texture));
             }
-            CurrentSurfaceTexture::Outdated => self.surface.configure(&self.gpu.device, &self.configuration),
+            CurrentSurfaceTexture::Outdated => self.gpu.configure(&self.surface, &self.configuration),
             CurrentSurfaceTexture::Lost => self.surface = self.instance.create_surface(self.window.clone())?,
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded | CurrentSurfaceTexture::Validation => {}
         }
-        self.gpu.check().map(|()| None)
+        Ok(None)
     }
 
     fn paint(

@@ -1,93 +1,106 @@
 //! The window: the only code that knows winit and egui.
 
 mod display;
+mod editor;
+mod files;
 mod history;
+mod job;
+mod keys;
 mod navigation;
+mod notices;
 mod pane;
 mod panels;
 mod playback;
+mod preferences;
+mod share;
 mod theme;
 mod tools;
 mod viewer;
-mod watcher;
 mod world;
 
 use std::{
-    path::PathBuf,
-    sync::{Arc, Mutex},
-    time::Instant,
+    sync::Arc,
+    time::{Duration, Instant},
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
+use glam::UVec2;
 use winit::{
     application::ApplicationHandler,
+    dpi::LogicalSize,
     event::{StartCause, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
-    window::WindowId,
+    window::{Window, WindowId},
 };
 
-use crate::{
-    import,
-    scene::{Scene, settings::Settings},
-};
+use crate::gpu::AdapterChoice;
 pub use display::Canvas;
 use display::Display;
+pub use files::Library;
+pub use preferences::Preferences;
 pub use viewer::Viewer;
+pub use world::World;
 
-type Opened = (Scene, Settings);
+/// A driver that has been reset takes some seconds to come back.
+const RECOVERY_ATTEMPTS: usize = 10;
+const BETWEEN_ATTEMPTS: Duration = Duration::from_secs(1);
 
-/// The scenes that the window offers.
-pub struct Library {
-    pub paths: Vec<PathBuf>,
-    /// What the command line changes in each scene's own settings.
-    adjust: Box<dyn Fn(Settings) -> Settings>,
-    /// Those that the last opening read, or tried to.
-    files: Arc<Mutex<Vec<PathBuf>>>,
-}
-
-impl Library {
-    pub fn new(paths: Vec<PathBuf>, adjust: impl Fn(Settings) -> Settings + 'static) -> Self {
-        Self { paths, adjust: Box::new(adjust), files: Arc::default() }
-    }
-
-    fn take_files(&self) -> Vec<PathBuf> {
-        std::mem::take(&mut self.files.lock().expect("no panic under the lock"))
-    }
-    pub fn open(&self, index: usize, choose: impl Fn(Settings) -> Settings) -> Result<Opened> {
-        import::open_with(&self.paths[index], &import::Access::Attended(self.files.clone()), &|own| {
-            choose((self.adjust)(own))
-        })
-    }
-}
-
-/// Shows the library's first scene until the window is closed.
-pub fn run(library: Library) -> Result<()> {
-    let first = library.open(0, |settings| settings)?;
+/// Shows the library's first scene until the window is closed. With no `size`, it has the one that it had last.
+pub fn run(library: Library, adapter: AdapterChoice, size: Option<UVec2>) -> Result<()> {
     let event_loop = EventLoop::new()
         .map_err(|_| anyhow!("cannot open a window: no display was found; `latelight render` draws without one"))?;
-    let mut app = App { waiting: Some((library, first)), running: None, outcome: Ok(()) };
-    event_loop.run_app(&mut app)?;
-    app.outcome
+    let mut app = App { library: Some(library), adapter, size, viewer: None, display: None, outcome: Ok(()) };
+    let outcome = event_loop.run_app(&mut app).map_err(Into::into).and(app.outcome);
+    let Some(mut viewer) = app.viewer else { return outcome };
+    viewer.preferences.save();
+    outcome.map_err(|error| match viewer.rescue_edits() {
+        Some(file) => anyhow!("{error:#}; the edits are saved in {}", file.display()),
+        None => error,
+    })
 }
 
 struct App {
     /// winit allows no window before its loop has started.
-    waiting: Option<(Library, Opened)>,
-    running: Option<(Viewer, Display)>,
+    library: Option<Library>,
+    adapter: AdapterChoice,
+    size: Option<UVec2>,
+    viewer: Option<Viewer>,
+    display: Option<Display>,
     outcome: Result<()>,
 }
 
 impl App {
     fn start(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let Some((library, first)) = self.waiting.take() else { return Ok(()) };
-        let display = Display::open(event_loop, first.1.size)?;
-        self.running = Some((Viewer::new(&display.gpu, library, first)?, display));
+        let Some(library) = self.library.take() else { return Ok(()) };
+        let preferences = Preferences::of_user();
+        let [width, height] = self.size.map_or(preferences.window_size, Into::into);
+        let attributes = Window::default_attributes()
+            .with_title("latelight")
+            .with_inner_size(LogicalSize::new(width, height))
+            .with_maximized(preferences.maximized && self.size.is_none())
+            .with_min_inner_size(LogicalSize::new(480, 320));
+        #[cfg(target_os = "linux")]
+        let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "latelight", "latelight");
+        let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
+        let display = self.display.insert(Display::open(event_loop, window, &self.adapter, preferences.zoom)?);
+        let viewer = self.viewer.insert(Viewer::new(display.gpu.clone(), library, preferences));
+        viewer.takes_size_of_scene = self.size.is_none();
+        viewer.open_first();
         Ok(())
     }
 
     fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let Some((viewer, display)) = &mut self.running else { return Ok(()) };
+        let (Some(viewer), Some(display)) = (&mut self.viewer, &mut self.display) else { return Ok(()) };
         let pause = display.frame(viewer)?;
+        if viewer.has_quit() {
+            event_loop.exit();
+        } else if let Some(broken) = self.display.take_if(|display| display.gpu.fault().is_some()) {
+            let window = broken.into_window();
+            let open = || Display::open(event_loop, window.clone(), &self.adapter, viewer.preferences.zoom);
+            let retry = |opened: Result<_>, _| opened.or_else(|_| (std::thread::sleep(BETWEEN_ATTEMPTS), open()).1);
+            let display = (1..RECOVERY_ATTEMPTS).fold(open(), retry).context("the graphics device was lost")?;
+            viewer.recover(self.display.insert(display).gpu.clone());
+        }
         let wake = pause.and_then(|pause| Instant::now().checked_add(pause));
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
         Ok(())
@@ -108,25 +121,35 @@ impl ApplicationHandler for App {
     }
 
     fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
-        if let (StartCause::ResumeTimeReached { .. }, Some((_, display))) = (cause, &self.running) {
+        if let (StartCause::ResumeTimeReached { .. }, Some(display)) = (cause, &self.display) {
             event_loop.set_control_flow(ControlFlow::Wait);
             display.window.request_redraw();
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        let (Some(viewer), Some(display)) = (&mut self.viewer, &mut self.display) else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            _ if id != display.window.id() => {}
+            WindowEvent::Destroyed => self.stop_on_error(event_loop, Err(anyhow!("the window was destroyed"))),
+            WindowEvent::CloseRequested => {
+                viewer.ask_to_quit();
+                if viewer.has_quit() {
+                    return event_loop.exit();
+                }
+                display.window.set_minimized(false);
+                display.window.request_redraw();
+            }
             WindowEvent::RedrawRequested => {
                 let drawn = self.redraw(event_loop);
                 self.stop_on_error(event_loop, drawn);
             }
-            event => self.running.iter_mut().for_each(|(_, display)| display.handle(&event)),
+            event => display.handle(&event),
         }
     }
 
     /// The surface must go while the display connection is still there.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.running = None;
+        self.display = None;
     }
 }

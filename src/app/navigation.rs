@@ -3,15 +3,19 @@
 use std::f32::consts::FRAC_PI_2;
 
 use egui::{Key, PointerButton};
-use glam::{Quat, Vec2, Vec3, vec3};
+use glam::{DVec3, Quat, Vec2, Vec3, vec3};
 
 use crate::scene::{
     bounds::Bounds,
     camera::{Camera, DEFAULT_FOV_DEGREES, Lens},
     node::yaw_and_pitch,
+    settings::Settings,
+    value::Value,
 };
 
 const RADIANS_PER_POINT: f32 = 0.005;
+/// Straight down, an eye and a target would not say which way is up.
+const STEEPEST: f32 = FRAC_PI_2 - 0.005;
 const ZOOM_PER_POINT: f32 = 0.003;
 /// Scene radii a second.
 const FLYING_SPEED: f32 = 0.25;
@@ -20,6 +24,12 @@ const FLYING_SPEED: f32 = 0.25;
 pub enum Mode {
     Orbit,
     Fly,
+}
+
+impl Mode {
+    pub fn other(self) -> Self {
+        if self == Self::Orbit { Self::Fly } else { Self::Orbit }
+    }
 }
 
 /// What the user did to the camera in one frame.
@@ -53,6 +63,7 @@ impl Gesture {
 }
 
 /// A camera that the user has taken over.
+#[derive(Clone, Copy)]
 pub struct FreeCamera {
     eye: Vec3,
     yaw: f32,
@@ -80,27 +91,56 @@ impl FreeCamera {
         }
     }
 
-    pub fn camera(&self) -> Camera {
-        let rotation = Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(self.pitch);
-        Camera::new(self.eye, rotation, Lens::free(self.fov, &self.bounds))
+    pub fn camera(&self, scene: &Bounds) -> Camera {
+        Camera::new(self.eye, self.rotation(), Lens::free(self.fov, scene))
+    }
+
+    pub fn rotation(&self) -> Quat {
+        Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(self.pitch)
+    }
+
+    /// From the eye to the point that it orbits.
+    pub fn reach(&self) -> Vec3 {
+        self.rotation() * Vec3::NEG_Z * self.distance
+    }
+
+    pub fn pivot(&self) -> Vec3 {
+        self.eye + self.reach()
+    }
+
+    pub fn shift(&mut self, by: Vec3) {
+        self.eye += by;
+    }
+
+    pub fn focused_on(mut self, bounds: &Bounds, aspect: f32) -> Self {
+        self.distance = 1.1 * bounds.radius() / ((self.fov / 2.0).tan() * aspect.min(1.0)).atan().sin();
+        Self { eye: bounds.centre() - self.reach(), ..self }
+    }
+
+    /// `origin` is the scene's.
+    pub fn write_into(&self, settings: &mut Settings, origin: DVec3) {
+        let place = |point: Vec3| Some(origin + DVec3::from_slice(Value::singles(point.as_ref()).numbers()));
+        (settings.eye, settings.target) = (place(self.eye), place(self.pivot()));
+        let degrees = self.fov.to_degrees().clamp(0.01, 179.0);
+        settings.fov = Some(degrees).filter(|degrees| (degrees - DEFAULT_FOV_DEGREES).abs() > 1e-4);
     }
 
     pub fn apply(&mut self, gesture: &Gesture, mode: Mode) {
-        let pivot = self.eye + self.camera().forward() * self.distance;
+        let pivot = self.pivot();
         self.yaw -= gesture.turn.x * RADIANS_PER_POINT;
-        self.pitch = (self.pitch - gesture.turn.y * RADIANS_PER_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);
+        self.pitch = (self.pitch - gesture.turn.y * RADIANS_PER_POINT).clamp(-STEEPEST, STEEPEST);
         let zoom = (gesture.scroll * ZOOM_PER_POINT).exp();
         let sensible = |length: f32| length.clamp(self.bounds.radius() * 1e-3, self.bounds.radius() * 1e3);
         match mode {
             Mode::Orbit => {
                 self.distance = sensible(self.distance / zoom);
-                self.eye = pivot - self.camera().forward() * self.distance;
+                self.eye = pivot - self.reach();
             }
             Mode::Fly => self.speed = sensible(self.speed * zoom),
         }
         let pan = gesture.pan * 2.0 * (self.fov / 2.0).tan() * self.distance;
         let travel = gesture.travel * self.speed;
-        self.eye += self.camera().rotation * vec3(travel.x - pan.x, pan.y, travel.z) + Vec3::Y * travel.y;
+        self.eye += self.rotation() * vec3(travel.x - pan.x, pan.y, travel.z) + Vec3::Y * travel.y;
     }
 }
 
@@ -118,7 +158,7 @@ mod tests {
         let mut free = framing();
         let distance = free.eye.distance(Vec3::X);
         free.apply(&Gesture { turn: Vec2::new(200.0, -90.0), scroll: 100.0, ..Default::default() }, Mode::Orbit);
-        assert!(free.camera().forward().abs_diff_eq((Vec3::X - free.eye).normalize(), 1e-5));
+        assert!(free.reach().normalize().abs_diff_eq((Vec3::X - free.eye).normalize(), 1e-5));
         assert!(free.eye.distance(Vec3::X) < 0.8 * distance);
     }
 
@@ -127,6 +167,6 @@ mod tests {
         let mut free = framing();
         let start = free.eye;
         free.apply(&Gesture { turn: Vec2::new(200.0, -90.0), travel: Vec3::NEG_Z, ..Default::default() }, Mode::Fly);
-        assert!((free.eye - start).normalize().abs_diff_eq(free.camera().forward(), 1e-5));
+        assert!((free.eye - start).normalize().abs_diff_eq(free.reach().normalize(), 1e-5));
     }
 }

@@ -61,9 +61,13 @@ impl Pane {
         Self { target, history, picture, thumbnails, drawn, frames_to_settle, frames_owed, samples: None }
     }
 
-    /// With thumbnails, and a picture that converges when the view is still.
-    pub fn in_full(self) -> Self {
-        Self { thumbnails: Some(Default::default()), samples: Some(0), ..self }
+    /// Its picture improves while the view is still.
+    pub fn converging(self) -> Self {
+        Self { samples: Some(0), ..self }
+    }
+
+    pub fn with_thumbnails(self) -> Self {
+        Self { thumbnails: Some(Default::default()), ..self }
     }
 
     /// Gives back its memory.

@@ -9,6 +9,7 @@ pub const WELL: Color32 = Color32::from_rgb(14, 15, 18);
 pub const TEXT: Color32 = color(palette::TEXT);
 pub const FAINT: Color32 = Color32::from_rgb(140, 144, 154);
 pub const WARNING: Color32 = Color32::from_rgb(240, 180, 90);
+pub const SELECTION: Color32 = Color32::from_rgb(255, 158, 38);
 pub const ACCENT: Color32 = Color32::from_rgb(52, 92, 148);
 
 pub const fn color([red, green, blue]: palette::Color) -> Color32 {
@@ -17,6 +18,11 @@ pub const fn color([red, green, blue]: palette::Color) -> Color32 {
 
 pub fn pass_color(name: &str) -> Color32 {
     color(palette::of_pass(name))
+}
+
+/// `padding` is above and below.
+pub fn panel(padding: i8) -> egui::Frame {
+    egui::Frame::new().fill(PANEL).inner_margin(egui::Margin::symmetric(12, padding))
 }
 
 pub(super) fn apply(context: &egui::Context) {

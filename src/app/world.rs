@@ -1,46 +1,42 @@
-//! What all of the window's tools share: the open scene, its settings, the clock and the camera.
+//! What all of the window's tools share: the open scene, its settings, its edits, the clock and the camera.
 
 use std::time::Duration;
 
 use anyhow::Result;
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 
 use super::{
-    Library, Opened,
+    editor::Editor,
     navigation::{FreeCamera, Gesture, Mode},
     playback::Playback,
-    watcher::Watcher,
 };
 use crate::{
     gpu::Gpu,
-    render::{Moment, Stage},
+    render::{Moment, Stage, has_light_to_meter},
     scene::{
+        bounds::Bounds,
         camera::{Camera, find},
-        settings::{Background, Environment, Settings},
+        origins::Address,
+        property::{Property, Thing},
+        settings::{Environment, Settings},
+        value::Value,
     },
 };
 
 pub struct World {
-    pub library: Library,
-    /// The open scene's place in the library, and the one that the user has asked for.
-    pub shown: usize,
-    pub requested: usize,
-    opened_with: Settings,
-    /// What it was read from, and what any attempt that has failed since then named.
-    files: Vec<std::path::PathBuf>,
-    watcher: Option<Watcher>,
-    /// Why the last thing asked for could not be done.
-    pub problem: Option<String>,
     pub stage: Stage,
     pub settings: Settings,
-    /// The environment file that the settings came with, kept on offer.
+    pub editor: Editor,
+    /// A node.
+    pub selected: Option<usize>,
+    /// The last environment file that the settings had, kept on offer.
     pub panorama: Option<Environment>,
     pub playback: Playback,
     pub mode: Mode,
     /// `None` follows the camera in the settings.
     pub free_camera: Option<FreeCamera>,
-    pub selected_light: usize,
     pub wants_probes_refreshed: bool,
+    pub wants_selection_shown: bool,
     /// Since the window's last frame.
     pub seconds: f32,
 }
@@ -54,30 +50,76 @@ pub struct Shot {
 }
 
 impl World {
-    pub fn new(gpu: &Gpu, library: Library, opened: Opened) -> Result<Self> {
-        let (stage, settings) = stage(gpu, opened)?;
-        Ok(Self {
-            library,
-            shown: 0,
-            requested: 0,
-            opened_with: settings.clone(),
-            files: Vec::new(),
-            watcher: None,
-            problem: None,
-            panorama: panorama(&settings),
-            playback: Playback::new(&settings),
+    pub fn new(stage: Stage, settings: Settings) -> Self {
+        let (editor, selected, panorama, free_camera, wants_probes_refreshed, wants_selection_shown, seconds) =
+            Default::default();
+        let (playback, mode) = (Playback::new(&settings), Mode::Orbit);
+        Self {
             stage,
             settings,
-            mode: Mode::Orbit,
-            free_camera: None,
-            selected_light: 0,
-            wants_probes_refreshed: false,
-            seconds: 0.0,
-        })
+            editor,
+            selected,
+            panorama,
+            playback,
+            mode,
+            free_camera,
+            wants_probes_refreshed,
+            wants_selection_shown,
+            seconds,
+        }
     }
 
-    pub fn scene_name(&self, index: usize) -> String {
-        self.library.paths[index].file_name().unwrap_or_default().to_string_lossy().into_owned()
+    /// Takes the same scene, read again. `own` replaces the settings if its file's have changed, or they no longer fit.
+    pub fn renew(&mut self, mut stage: Stage, own: Settings) {
+        let selected = self.selected.and_then(|node| self.editor.address(&self.stage.scene, Thing::Node(node)));
+        self.editor.carry_over(&mut stage);
+        self.wants_probes_refreshed = !self.editor.edits().is_empty();
+        let things = selected.iter().flat_map(|address| stage.scene.things_at(address));
+        self.selected = things.filter_map(|thing| if let Thing::Node(node) = thing { Some(node) } else { None }).next();
+
+        let kept = Settings { scene: own.scene.clone(), variant: own.variant.clone(), ..self.settings.clone() };
+        let fits = stage.camera(&kept).is_ok() && stage.scene.animation(&kept).is_ok();
+        let is_unchanged = stage.scene.origins.settings == self.stage.scene.origins.settings;
+        self.settings = if fits && is_unchanged { kept } else { Settings { size: self.settings.size, ..own } };
+        let shift = (self.stage.scene.origin - stage.scene.origin).as_vec3();
+        self.free_camera.iter_mut().for_each(|camera| camera.shift(shift));
+        self.stage = stage;
+    }
+
+    /// One step that can be undone. Nothing happens to a thing that a scene file could not name.
+    pub fn edit(&mut self, thing: Thing, changes: Vec<(Property, Value)>) {
+        if let Some(address) = self.editor.address(&self.stage.scene, thing) {
+            self.edit_at(address, changes);
+        }
+    }
+
+    pub fn edit_at(&mut self, address: Address, changes: Vec<(Property, Value)>) {
+        self.hold_camera();
+        self.editor.make(&mut self.stage, address, changes);
+    }
+
+    pub fn isolate(&mut self, node: Option<usize>) {
+        self.hold_camera();
+        self.stage.edit().isolated = node;
+    }
+
+    /// A camera that frames the scene would jump when its bounds change.
+    fn hold_camera(&mut self) {
+        if !self.looks_through_scene_camera() {
+            self.free_camera = self.loose_camera();
+        }
+    }
+
+    fn looks_through_scene_camera(&self) -> bool {
+        let Settings { camera, eye, target, .. } = &self.settings;
+        self.free_camera.is_none() && camera.is_some() && eye.is_none() && target.is_none()
+    }
+
+    /// The present camera, as one that the user can move.
+    pub fn loose_camera(&self) -> Option<FreeCamera> {
+        let subject =
+            self.settings.target.map_or(self.stage.bounds.centre(), |it| (it - self.stage.scene.origin).as_vec3());
+        self.free_camera.or_else(|| Some(FreeCamera::new(&self.camera().ok()?, subject, self.stage.bounds)))
     }
 
     /// Looks through one of the scene's cameras, or frames the whole scene.
@@ -85,7 +127,25 @@ impl World {
         let scene = &self.stage.scene;
         let own_path = camera.as_ref().and_then(|name| scene.cameras[find(scene, name).ok()?].path);
         (self.free_camera, self.settings.path) = (None, own_path.unwrap_or(self.settings.path));
+        self.settings.fov.take_if(|_| camera.is_some());
         (self.settings.camera, self.settings.eye, self.settings.target) = (camera, None, None);
+    }
+
+    pub fn objects_under(&self, node: usize) -> Vec<usize> {
+        let (scene, is_within) = (&self.stage.scene, self.stage.scene.subtree(node));
+        (0..scene.objects.len()).filter(|&object| is_within[scene.objects[object].node]).collect()
+    }
+
+    pub fn bounds_of(&self, objects: &[usize]) -> Bounds {
+        objects.iter().map(|&object| self.stage.pose.object_bounds()[object]).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// Moves in on a node without turning.
+    pub fn focus(&mut self, node: usize) {
+        let place = self.stage.pose.world_from_node(node).translation.into();
+        let bounds = Some(self.bounds_of(&self.objects_under(node))).filter(|it| it.radius().is_normal());
+        let bounds = bounds.unwrap_or(Bounds::around(place, Vec3::splat(self.stage.bounds.radius() / 10.0)));
+        self.free_camera = self.loose_camera().map(|camera| camera.focused_on(&bounds, self.settings.aspect()));
     }
 
     /// Gives the picture a pixel for each of the screen's in an area of this many points.
@@ -96,39 +156,45 @@ impl World {
 
     pub fn steer(&mut self, ui: &egui::Ui, picture: &egui::Response) {
         let gesture = Gesture::read(ui, picture, self.seconds);
-        if gesture == Gesture::default() {
-            return;
+        if gesture != Gesture::default() {
+            self.free_camera = self.loose_camera();
+            self.free_camera.iter_mut().for_each(|camera| camera.apply(&gesture, self.mode));
         }
-        if self.free_camera.is_none() {
-            let subject =
-                self.settings.target.map_or(self.stage.bounds.centre(), |it| (it - self.stage.scene.origin).as_vec3());
-            self.free_camera = self.camera().ok().map(|it| FreeCamera::new(&it, subject, self.stage.bounds));
-        }
-        self.free_camera.iter_mut().for_each(|camera| camera.apply(&gesture, self.mode));
     }
 
     /// Of the chosen animation.
     pub fn duration(&self) -> f32 {
-        let scene = &self.stage.scene;
-        scene.animation(&self.settings).ok().flatten().map_or(0.0, |index| scene.animations[index].duration())
+        self.stage.scene.duration(&self.settings)
     }
 
     pub fn has_motion(&self) -> bool {
         let scene = &self.stage.scene;
-        let mut shaders = scene
-            .materials
-            .iter()
-            .filter_map(|it| it.shader.as_deref())
-            .chain(scene.effects.iter().map(|it| &it.shader));
+        let of_materials = scene.materials.iter().filter_map(|it| it.shader.as_deref());
+        let mut shaders = of_materials.chain(scene.effects.iter().map(|it| &it.shader));
         self.duration() > 0.0 || self.settings.lights > 0 || shaders.any(|shader| shader.code.contains("time("))
     }
 
-    fn camera(&self) -> Result<Camera> {
-        self.free_camera.as_ref().map_or_else(|| self.stage.camera(&self.settings), |it| Ok(it.camera()))
+    pub fn camera(&self) -> Result<Camera> {
+        self.free_camera.map_or_else(|| self.stage.camera(&self.settings), |it| Ok(it.camera(&self.stage.bounds)))
+    }
+
+    /// Settings that give the present picture by themselves: with its camera, its moment and its exposure.
+    pub fn settings_of_picture(&self) -> Settings {
+        let (mut settings, metered) = (self.settings.clone(), self.stage.metered_exposure());
+        if let Some(camera) = self.loose_camera().filter(|_| !self.looks_through_scene_camera()) {
+            camera.write_into(&mut settings, self.stage.scene.origin);
+        }
+        settings.time = self.playback.moment(self.duration()).animation.filter(|_| self.has_motion()).or(settings.time);
+        let would_meter = settings.exposure.is_none() && has_light_to_meter(&self.stage, &settings);
+        settings.auto_exposure = (would_meter || metered != 1.0).then_some(metered).or(settings.auto_exposure);
+        settings
     }
 
     /// Brings the stage to the clock's moment. Also returns how long that took.
     pub fn shot(&mut self, gpu: &Gpu) -> Result<(Shot, Duration)> {
+        if let Environment::File(_) = self.settings.environment {
+            self.panorama = Some(self.settings.environment.clone());
+        }
         let moment = self.playback.moment(self.duration());
         let took = self.stage.update(gpu, &self.settings, moment)?;
         if std::mem::take(&mut self.wants_probes_refreshed) {
@@ -136,60 +202,4 @@ impl World {
         }
         Ok((Shot { camera: self.camera()?, moment, revision: self.stage.revision() }, took))
     }
-
-    /// Starts to watch the open scene's files, unless they are being watched.
-    pub fn watch(&mut self, context: &egui::Context) {
-        self.watcher.get_or_insert_with(|| {
-            self.files.extend(self.library.take_files());
-            Watcher::new(self.files.clone(), context.clone())
-        });
-    }
-
-    /// Opens another file, scene or variant if the user has asked for it, or this one again if it was saved.
-    /// Returns whether that worked, or `None` if there was no need. If it fails, what is open stays.
-    pub fn open_requested(&mut self, gpu: &Gpu) -> Option<bool> {
-        let requested = std::mem::replace(&mut self.requested, self.shown);
-        let scene = std::mem::replace(&mut self.settings.scene, self.opened_with.scene.clone());
-        let variant = std::mem::replace(&mut self.settings.variant, self.opened_with.variant.clone());
-        let (is_same_file, is_same_scene) = (requested == self.shown, scene == self.settings.scene);
-        let was_saved = self.watcher.as_ref().is_some_and(Watcher::has_changed);
-        (!is_same_file || !is_same_scene || variant != self.settings.variant || was_saved).then_some(())?;
-
-        let choose = |own: Settings| {
-            if is_same_file { Settings { scene: scene.clone(), variant: variant.clone(), ..own } } else { own }
-        };
-        let opened = self.library.open(requested, choose).and_then(|opened| stage(gpu, opened));
-        (self.problem, self.watcher) = (opened.as_ref().err().map(|error| format!("{error:#}")), None);
-        let Ok((stage, own)) = opened else { return Some(false) };
-        let is_same_view = is_same_file && is_same_scene;
-        let before = Settings { scene, variant, ..std::mem::replace(&mut self.opened_with, own.clone()) };
-        // What the user has set stays, unless the file's own settings have changed or it no longer fits.
-        let kept = Settings { scene: own.scene.clone(), variant: own.variant.clone(), ..self.settings.clone() };
-        let still_fits = stage.camera(&kept).is_ok() && stage.scene.animation(&kept).is_ok();
-        self.settings = if is_same_view && before == own && still_fits {
-            kept
-        } else {
-            Settings { size: self.settings.size, ..own }
-        };
-        if !is_same_view {
-            (self.free_camera, self.playback) = (None, Playback::new(&self.settings));
-        }
-        (self.panorama, self.files) = (panorama(&self.opened_with), Vec::new());
-        (self.stage, self.shown, self.requested, self.selected_light) = (stage, requested, requested, 0);
-        Some(true)
-    }
-}
-
-fn panorama(settings: &Settings) -> Option<Environment> {
-    Some(settings.environment.clone()).filter(|it| matches!(it, Environment::File(_)))
-}
-
-fn stage(gpu: &Gpu, (scene, mut settings): Opened) -> Result<(Stage, Settings)> {
-    // A window has nothing behind it.
-    if settings.background == Background::Transparent {
-        settings.background = Background::Color([0; 3]);
-    }
-    let stage = Stage::open(gpu, scene, &settings)?;
-    stage.camera(&settings)?;
-    Ok((stage, settings))
 }

@@ -1,22 +1,33 @@
 use std::{path::PathBuf, time::Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::{RootFlag, SettingFlags, output::PictureFile, print, runnable, stage, table};
+use super::{
+    WrongUsage,
+    drawing::{Drawing, runnable},
+    output::Format,
+    terminal::{print, table},
+};
 use crate::{
     analysis::{
         contest::{Contender, Contest},
         figures::{count, counted, megabytes, milliseconds},
         light_counts::LightsPerPixel,
         timing::{Spread, median},
+        trace::trace,
     },
+    export::{Layers, Picture, write_whole},
     gpu::FrameRecord,
     render::View,
-    scene::settings::{Choice, RenderPath, Settings},
+    scene::settings::{Background, Choice, RenderPath, ViewMode},
 };
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  latelight bench level.glb --camera 0
+  latelight bench level.glb --path forward-plus --json
+  latelight bench level.glb --trace frames.json")]
 pub struct Arguments {
     /// A scene file, a .gltf or .glb file, or `demo`
     #[arg(value_name = "SCENE")]
@@ -33,10 +44,11 @@ pub struct Arguments {
     /// Save the last frame as .png or .exr
     #[arg(short, long, value_name = "LAST_FRAME")]
     output: Option<PathBuf>,
+    /// Save the frames and their passes as a Chrome trace, for Perfetto
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
     #[command(flatten)]
-    root: RootFlag,
-    #[command(flatten)]
-    flags: SettingFlags,
+    drawing: Drawing,
 }
 
 #[derive(Serialize)]
@@ -63,8 +75,12 @@ struct Memory {
 }
 
 pub fn run(arguments: Arguments, started: Instant) -> Result<()> {
-    let file = arguments.output.map(|path| PictureFile::new(&path, &arguments.flags.over(Settings::default())));
-    let (gpu, mut stage, settings) = stage(&arguments.file, &arguments.root, &arguments.flags, Some(0.0))?;
+    let format = arguments.output.as_deref().map(Format::of).transpose()?;
+    let (gpu, mut stage, settings) = arguments.drawing.stage(&arguments.file, Some(0.0))?;
+    ensure!(
+        format != Some(Format::Exr) || settings.view == ViewMode::Final,
+        WrongUsage("only `render` writes other views than final as EXR".to_owned())
+    );
     let settings = &runnable(&gpu, &settings);
     let mut contest =
         Contest::new(&gpu, vec![Contender::named_after_its_path(settings.clone())], None, arguments.frames)?;
@@ -72,8 +88,15 @@ pub fn run(arguments: Arguments, started: Instant) -> Result<()> {
     let first_frame_ms = started.elapsed().as_secs_f64() * 1e3;
     while contest.step(&gpu, &mut stage)? {}
     let entry = &mut contest.entries[0];
-    if let Some(file) = file {
-        file.save(&gpu, &entry.target, settings)?;
+    if let Some((file, format)) = arguments.output.zip(format) {
+        let encoded = match format {
+            Format::Png => Picture::of(&gpu, &entry.target)?.png(settings.background == Background::Transparent)?,
+            Format::Exr => Layers::of(&gpu, &entry.target, settings)?.exr()?,
+        };
+        write_whole(&file, &encoded)?;
+    }
+    if let Some(file) = arguments.trace {
+        write_whole(&file, &serde_json::to_vec(&trace(&entry.frames, &gpu.name()))?)?;
     }
 
     let frame = entry.typical_frame();

@@ -4,9 +4,9 @@ use anyhow::{Result, ensure};
 use image::{ColorType, ImageFormat};
 
 use super::{
-    RootFlag, SettingFlags,
-    output::{UniqueNames, encode, write_whole},
-    print, progress_bar, runnable, stage, table,
+    drawing::{Drawing, runnable},
+    flags::SettingFlags,
+    terminal::{print, progress_bar, table},
 };
 use crate::{
     analysis::{
@@ -16,11 +16,16 @@ use crate::{
         sweep::{Axis, Sweep},
         timing::FEWEST_FRAMES,
     },
+    export::{UniqueNames, encode, write_whole},
     gpu::Gpu,
     scene::settings::{Choice, Settings, parse},
 };
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  latelight compare level.glb -o out --camera 0
+  latelight compare level.glb -o out --sweep
+  latelight compare level.glb -o out --lights 500 --paths deferred,forward:pixel-lights=8")]
 pub struct Arguments {
     /// A scene file, a .gltf or .glb file, or `demo`
     #[arg(value_name = "SCENE")]
@@ -44,9 +49,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    root: RootFlag,
-    #[command(flatten)]
-    flags: SettingFlags,
+    drawing: Drawing,
 }
 
 /// A path, and the settings that only it has.
@@ -69,7 +72,7 @@ impl Entrant {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let (gpu, mut stage, settings) = stage(&arguments.file, &arguments.root, &arguments.flags, None)?;
+    let (gpu, mut stage, settings) = arguments.drawing.stage(&arguments.file, None)?;
     let names = &mut UniqueNames::default();
     let contenders: Vec<_> = arguments.paths.iter().map(|it| it.contender(&gpu, &settings, names)).collect();
 

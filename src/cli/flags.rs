@@ -3,7 +3,7 @@
 use anyhow::Context;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use crate::{import::Access, scene::settings::Settings};
+use crate::scene::settings::Settings;
 
 /// Keys and values that [`Settings::set`] has accepted.
 #[derive(Clone)]
@@ -17,6 +17,10 @@ impl SettingFlags {
 
     pub fn pairs(&self) -> &[(String, String)] {
         &self.0
+    }
+
+    pub fn gives(&self, key: &str) -> bool {
+        self.0.iter().any(|pair| pair.0.trim() == key)
     }
 
     pub fn over(&self, mut settings: Settings) -> Settings {
@@ -34,20 +38,6 @@ fn checked(key: &str, value: &str) -> anyhow::Result<(String, String)> {
 fn checked_pair(pair: &str) -> anyhow::Result<(String, String)> {
     let (key, value) = pair.split_once('=').context("expected KEY=VALUE")?;
     checked(key, value)
-}
-
-/// For the commands that run with nobody watching.
-#[derive(clap::Args)]
-pub struct RootFlag {
-    /// A folder below which a scene's URIs may lead, beside the scene's own
-    #[arg(long, value_name = "DIR")]
-    root: Option<std::path::PathBuf>,
-}
-
-impl RootFlag {
-    pub fn access(&self) -> Access {
-        Access::Unattended(self.root.clone())
-    }
 }
 
 impl clap::Args for SettingFlags {

@@ -3,13 +3,17 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{RootFlag, print, printable};
+use super::{
+    drawing::RootFlag,
+    terminal::{print, printable},
+};
 use crate::{
     import,
     scene::{Scene, light::LightKind, pose::Pose},
 };
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  latelight info model.glb\n  latelight info model.glb --json")]
 pub struct Arguments {
     /// A scene file, a .gltf or .glb file, or `demo`
     scene: PathBuf,
@@ -76,7 +80,7 @@ impl<'a> Report<'a> {
     fn new(scene: &'a Scene) -> Self {
         let bounds = Pose::at_rest(scene).bounds();
         let lights =
-            |is_kind: fn(LightKind) -> bool| scene.lights.iter().filter(|light| is_kind(light.emitter.kind)).count();
+            |is_kind: fn(LightKind) -> bool| scene.shining_lights().filter(|light| is_kind(light.emitter.kind)).count();
         let materials = scene.materials.iter().enumerate();
         Self {
             nodes: scene.nodes.len(),

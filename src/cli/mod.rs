@@ -1,7 +1,10 @@
 //! The command line. Results go to standard output and the rest to standard error.
 
+mod adapters;
+mod batch;
 mod bench;
 mod compare;
+mod drawing;
 mod flags;
 mod info;
 mod output;
@@ -10,26 +13,27 @@ mod render;
 mod terminal;
 mod window;
 
-use std::{path::Path, process::ExitCode, time::Instant};
+use std::{process::ExitCode, time::Instant};
 
-use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
 
-use crate::{
-    gpu::Gpu,
-    import,
-    render::Stage,
-    scene::{Scene, settings::Settings},
-};
-use flags::{RootFlag, SettingFlags};
-use terminal::{print, printable, progress_bar, table, tell};
+use terminal::{print, tell};
 
 /// A deferred-shading glTF renderer that shows what each rendering path costs.
 ///
 /// With no command it opens a window. Wherever a SCENE is expected, it may be a .gltf, .glb or .toml file, `demo`, or
 /// one of the examples, such as `example:mirrors`.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "Examples:
+  latelight                                       the demo, in a window
+  latelight level.glb --lights 500                a model, with extra moving lights
+  latelight compare level.glb -o out              which path suits it; see out/report.html
+  latelight render models -o thumbs --size 256x256   a picture of each model in a folder
+  latelight help render                           a command's own flags and examples"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -49,11 +53,29 @@ enum Command {
     Info(info::Arguments),
     /// Save a cube map of what is all round a probe or the camera
     Probe(probe::Arguments),
+    /// List the graphics adapters that --adapter can choose
+    Adapters(adapters::Arguments),
+    /// Print a script that lets a shell complete latelight's commands and flags
+    #[command(
+        after_help = "Example:\n  latelight completions bash > ~/.local/share/bash-completion/completions/latelight"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// A failure that ends the process with status 2.
+#[derive(Debug)]
+struct WrongUsage(String);
+
+impl std::fmt::Display for WrongUsage {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(formatter)
+    }
 }
 
 pub fn main() -> ExitCode {
-    let started = Instant::now();
-    let cli = Cli::parse();
+    let (started, mut grammar) = (Instant::now(), Cli::command());
+    let matches = grammar.get_matches_mut();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match cli.command {
         None => window::run(cli.window),
         Some(Command::Render(arguments)) => render::run(arguments),
@@ -61,43 +83,18 @@ pub fn main() -> ExitCode {
         Some(Command::Bench(arguments)) => bench::run(arguments, started),
         Some(Command::Probe(arguments)) => probe::run(arguments),
         Some(Command::Info(arguments)) => info::run(arguments),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            tell(&format!("{error:#}"));
-            ExitCode::FAILURE
+        Some(Command::Adapters(arguments)) => adapters::run(arguments),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "latelight", &mut script);
+            print(&String::from_utf8_lossy(&script))
         }
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let command = matches.subcommand_name().and_then(|name| grammar.find_subcommand_mut(name));
+    if let Some((usage, command)) = error.downcast_ref::<WrongUsage>().zip(command) {
+        command.error(ErrorKind::ValueValidation, usage).exit();
     }
-}
-
-/// Opens a scene, and lays the flags over its own settings.
-fn open(path: &Path, root: &RootFlag, flags: &SettingFlags) -> Result<(Scene, Settings)> {
-    import::open_with(path, &root.access(), &|own| flags.over(own))
-}
-
-/// Opens a scene while the adapter is being found, and uploads it.
-fn stage(path: &Path, root: &RootFlag, flags: &SettingFlags, time: Option<f32>) -> Result<(Gpu, Stage, Settings)> {
-    let (opened, gpu) = rayon::join(|| open(path, root, flags), Gpu::headless);
-    let ((scene, settings), gpu) = (opened?, gpu?);
-    let settings = Settings { time: settings.time.or(time), ..settings };
-    let stage = Stage::open(&gpu, scene, &settings)?;
-    warn(path, &stage.scene);
-    Ok((gpu, stage, settings))
-}
-
-fn warn(path: &Path, scene: &Scene) {
-    scene.warnings.iter().for_each(|warning| tell(&format!("{}: {warning}", path.display())));
-}
-
-/// Ends the process with status 2.
-fn wrong_usage(message: impl std::fmt::Display) -> ! {
-    Cli::command().error(clap::error::ErrorKind::ValueValidation, message).exit()
-}
-
-/// The settings as the adapter can run them. Says so if they differ.
-fn runnable(gpu: &Gpu, wanted: &Settings) -> Settings {
-    let (settings, notice) = crate::render::step_down(gpu, wanted);
-    notice.iter().for_each(|notice| tell(notice));
-    settings
+    tell(&format!("{error:#}"));
+    ExitCode::FAILURE
 }

@@ -1,16 +1,16 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use image::{ColorType, ImageFormat};
 
-use super::{
-    RootFlag, SettingFlags,
-    output::{encode, write_whole},
-    stage, wrong_usage,
+use super::{WrongUsage, drawing::Drawing, output::Format};
+use crate::{
+    export::{encode, write_whole},
+    render::capture_faces,
 };
-use crate::render::capture_faces;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  latelight probe example:mirrors --index 0 -o room.exr")]
 pub struct Arguments {
     /// A scene file, a .gltf or .glb file, or `demo`
     #[arg(value_name = "SCENE")]
@@ -25,16 +25,15 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..=4096))]
     side: u32,
     #[command(flatten)]
-    root: RootFlag,
-    #[command(flatten)]
-    flags: SettingFlags,
+    drawing: Drawing,
 }
 
-pub fn run(Arguments { file, output, index, side, root, flags }: Arguments) -> Result<()> {
-    if ImageFormat::from_path(&output).ok() != Some(ImageFormat::OpenExr) {
-        wrong_usage(format!("{} must end in .exr", output.display()));
-    }
-    let (gpu, stage, settings) = stage(&file, &root, &flags, None)?;
+pub fn run(Arguments { file, output, index, side, drawing }: Arguments) -> Result<()> {
+    ensure!(
+        Format::of(&output).ok() == Some(Format::Exr),
+        WrongUsage(format!("{} must end in .exr", output.display()))
+    );
+    let (gpu, stage, settings) = drawing.stage(&file, None)?;
     let probes = &stage.scene.probes;
     let place = match index {
         Some(index) => {

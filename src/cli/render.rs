@@ -1,61 +1,152 @@
-use std::path::{Path, PathBuf};
+use std::{path::PathBuf, sync::mpsc};
 
-use anyhow::{Result, ensure};
-use image::ImageFormat;
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    RootFlag, SettingFlags, open,
-    output::{PictureFile, UniqueNames},
-    runnable, tell, warn, wrong_usage,
+    WrongUsage,
+    batch::{Job, plan},
+    drawing::{Drawing, runnable, warn},
+    output::Format,
+    terminal::{progress_bar, tell},
 };
-use crate::{analysis::headless::Headless, gpu::Gpu, scene::settings::Settings};
+use crate::{
+    export::{Layers, Picture, Sequence, ensure_drawable, write_whole},
+    gpu::Gpu,
+    import::Access,
+    render::Stage,
+    scene::{
+        Scene,
+        camera::Camera,
+        settings::{Background, Settings, parse},
+    },
+};
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  latelight render model.glb -o model.png
+  latelight render models -o thumbs --size 256x256 --background transparent
+  latelight render model.glb -o frames/turn.png --sequence turntable --frames 60
+  latelight render model.glb -o model.exr --gbuffer
+  latelight render model.glb -o uv.png --view uv")]
 pub struct Arguments {
-    /// Scene files, .gltf or .glb files, or `demo`
+    /// Scene files, .gltf or .glb files, `demo`, or folders, which stand for every model below them
     #[arg(value_name = "SCENE", required = true)]
     scenes: Vec<PathBuf>,
-    /// A .png or .exr file, or a folder, which gets a PNG for each scene
+    /// A .png or .exr file, or a folder, which gets a picture for each scene
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// png or exr; by default what OUT ends in, or for a folder png
+    #[arg(long, value_name = "NAME", value_parser = parse::choice::<Format>)]
+    format: Option<Format>,
+    /// Give an EXR more channels, for the G-buffer's fields and the depth
+    #[arg(long)]
+    gbuffer: bool,
+    /// Draw numbered frames: `animation`, from --time on, or `turntable`
+    #[arg(long, value_name = "KIND", value_parser = parse::choice::<Sequence>)]
+    sequence: Option<Sequence>,
+    /// The sequence's frames; by default the rest of the animation, or a turn in four seconds
+    #[arg(long, value_name = "N", requires = "sequence", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    frames: Option<u32>,
+    /// The sequence's frames a second
+    #[arg(long, value_name = "N", requires = "sequence", default_value_t = 30.0)]
+    #[arg(value_parser = |text: &str| parse::within(0.001f32..=10_000.0)(text))]
+    fps: f32,
     #[command(flatten)]
-    root: RootFlag,
-    #[command(flatten)]
-    flags: SettingFlags,
+    drawing: Drawing,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let settings = arguments.flags.over(Settings::default());
-    let files: Vec<_> = destinations(&arguments).iter().map(|path| PictureFile::new(path, &settings)).collect();
-    let gpu = Gpu::headless()?;
-    let render = |path: &Path, file: &PictureFile| {
-        let (scene, settings) = open(path, &arguments.root, &arguments.flags)?;
-        let mut headless = Headless::open(&gpu, scene, &settings)?;
-        warn(path, &headless.stage.scene);
-        headless.converge(&runnable(&gpu, &settings))?;
-        file.save(&gpu, &headless.target, &settings)
-    };
-    if let [scene] = &arguments.scenes[..] {
-        return render(scene, &files[0]);
-    }
-    let errors = arguments.scenes.iter().zip(&files).filter_map(|(scene, file)| render(scene, file).err());
-    let failures = errors.inspect(|error| tell(&format!("{error:#}"))).count();
-    ensure!(failures == 0, "{failures} of {} scenes failed", files.len());
+    let jobs = plan(&arguments.scenes, &arguments.output, arguments.format)?;
+    arguments.check(jobs[0].format)?;
+    let (sender, opened) = mpsc::sync_channel(0);
+    let failed = std::thread::scope(|scope| -> Result<_> {
+        // Each scene is read while the one before it is drawn.
+        scope.spawn(|| {
+            let (drawing, sender) = (&arguments.drawing, sender);
+            let accesses = jobs.iter().map(|job| (job, drawing.root.access()));
+            accesses
+                .map(|(job, access)| (drawing.open(&job.scene, &access), access))
+                .try_for_each(|it| sender.send(it).ok())
+        });
+        let (opened, bar) = (opened.into_iter(), progress_bar("Rendering"));
+        let (mut gpu, mut failed) = (arguments.drawing.gpu()?, Vec::new());
+        for ((done, job), (opened, access)) in jobs.iter().enumerate().zip(opened) {
+            // A scene that ran the adapter out of memory must not fail the rest.
+            if gpu.fault().is_some() {
+                gpu = arguments.drawing.gpu()?;
+            }
+            let progress = |share| bar((done as f32 + share) / jobs.len() as f32);
+            let draw = |opened| arguments.draw(&gpu, job, opened, &access, progress);
+            match opened.and_then(|it| draw(it).with_context(|| format!("cannot draw {}", job.scene.display()))) {
+                Ok(()) => {}
+                Err(error) if jobs.len() == 1 => return Err(error),
+                Err(error) => failed.push(error),
+            }
+            progress(1.0);
+        }
+        Ok(failed)
+    })?;
+    failed.iter().for_each(|error| tell(&format!("{error:#}")));
+    ensure!(failed.is_empty(), "{} of {} scenes failed", failed.len(), jobs.len());
     Ok(())
 }
 
-/// In a folder each picture is named after its scene, and numbered if the name is taken.
-fn destinations(Arguments { scenes, output, .. }: &Arguments) -> Vec<PathBuf> {
-    let is_folder = output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator);
-    if !is_folder && scenes.len() == 1 {
-        return vec![output.clone()];
+impl Arguments {
+    /// What can be known before any work is done.
+    fn check(&self, format: Format) -> Result<()> {
+        let settings = self.drawing.flags.over(Settings::default());
+        match format {
+            Format::Png if self.gbuffer => bail!(WrongUsage("--gbuffer needs an EXR".to_owned())),
+            Format::Png => {}
+            Format::Exr => {
+                Layers::ensure_has_numbers(settings.view).or_else(|error| bail!(WrongUsage(error.to_string())))?
+            }
+        }
+        ensure_drawable(settings.size)
     }
-    if !is_folder && ImageFormat::from_path(output).is_ok() {
-        wrong_usage("several scenes need a folder as --output");
+
+    fn draw(
+        &self,
+        gpu: &Gpu,
+        job: &Job,
+        (scene, settings): (Scene, Settings),
+        access: &Access,
+        progress: impl Fn(f32),
+    ) -> Result<()> {
+        let (mut stage, settings) = (Stage::open(gpu, scene, &settings)?, &runnable(gpu, &settings));
+        warn(&job.scene, &stage.scene);
+        let inputs: Vec<_> = access.files().iter().flat_map(|file| file.canonicalize()).collect();
+        let save = |frame, stage: &Stage, camera, settings: &Settings| {
+            let file = job.picture(frame);
+            let is_input = file.canonicalize().is_ok_and(|file| inputs.contains(&file));
+            ensure!(!is_input, "{} is one of its own files; choose another --output", file.display());
+            write_whole(&file, &self.encoded(gpu, job.format, stage, camera, settings)?)
+        };
+        let Some(sequence) = self.sequence else { return save(None, &stage, stage.camera(settings)?, settings) };
+        let frames = self.frames.map_or_else(|| sequence.natural_length(&stage, settings, self.fps), Ok)?;
+        for frame in 0..frames {
+            progress(frame as f32 / frames as f32);
+            let (camera, settings) = sequence.go_to(gpu, &mut stage, settings, (frame, frames), self.fps)?;
+            save(Some(frame), &stage, camera, &settings)?;
+        }
+        Ok(())
     }
-    let mut names = UniqueNames::default();
-    let stems = scenes
-        .iter()
-        .map(|scene| names.claim(&scene.file_stem().unwrap_or_default().to_string_lossy().replace(':', "-")));
-    stems.map(|stem| output.join(format!("{stem}.png"))).collect()
+
+    fn encoded(
+        &self,
+        gpu: &Gpu,
+        format: Format,
+        stage: &Stage,
+        camera: Camera,
+        settings: &Settings,
+    ) -> Result<Vec<u8>> {
+        if format == Format::Png {
+            return Picture::draw(gpu, stage, camera, settings)?.png(settings.background == Background::Transparent);
+        }
+        let mut layers = Layers::draw(gpu, stage, camera, settings)?;
+        if self.gbuffer {
+            layers.add_gbuffer(gpu, stage, camera, settings)?;
+        }
+        layers.exr()
+    }
 }

@@ -1,13 +1,15 @@
 //! Text for the terminal.
 
-use std::io::Write;
+use std::{io::Write, sync::LazyLock, time::Duration};
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// One line on standard error. Names from files cannot smuggle in terminal codes.
 pub fn tell(message: &str) {
-    let _ = writeln!(std::io::stderr(), "latelight: {}", printable(message));
+    let _ = BARS.suspend(|| writeln!(std::io::stderr(), "latelight: {}", printable(message)));
 }
 
 pub fn printable(text: &str) -> String {
@@ -35,7 +37,9 @@ pub fn table(rows: &[Vec<String>]) -> String {
 /// Takes a share from 0 to 1. It shows only on a terminal, and goes when dropped.
 pub fn progress_bar(label: &'static str) -> impl Fn(f32) {
     const STEPS: u64 = 1000;
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("a valid template");
-    let bar = ProgressBar::new(STEPS).with_style(style).with_message(label).with_finish(ProgressFinish::AndClear);
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}").expect("a valid template");
+    let bar =
+        BARS.add(ProgressBar::new(STEPS).with_style(style).with_message(label).with_finish(ProgressFinish::AndClear));
+    bar.enable_steady_tick(Duration::from_secs(1));
     move |share| bar.set_position((share * STEPS as f32) as u64)
 }

@@ -1,16 +1,32 @@
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Result, bail};
 
-use super::{pipeline::Pipelines, shader::Shaders, timestamps::TimestampPool};
-
-pub const NO_ADAPTER: &str = "no graphics adapter was found: latelight needs a Vulkan, Metal or Direct3D 12 driver \
-                              (on Debian and Ubuntu, install mesa-vulkan-drivers)";
+use super::{AdapterChoice, adapter::name_of, pipeline::Pipelines, shader::Shaders, timestamps::TimestampPool};
 
 const WELCOME_FEATURES: wgpu::Features = wgpu::Features::TIMESTAMP_QUERY
     .union(wgpu::Features::DEPTH32FLOAT_STENCIL8)
+    .union(wgpu::Features::POLYGON_MODE_LINE)
     .union(wgpu::Features::TEXTURE_COMPRESSION_BC)
     .union(wgpu::Features::TEXTURE_COMPRESSION_ASTC);
+
+/// After any of these, the device and all that was made on it are useless.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fault {
+    Lost(String),
+    OutOfMemory,
+    Refusal(String),
+}
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Lost(cause) => write!(formatter, "the graphics device was lost: {cause}"),
+            Self::OutOfMemory => write!(formatter, "the graphics adapter is out of memory"),
+            Self::Refusal(cause) => write!(formatter, "the graphics adapter refused a command: {cause}"),
+        }
+    }
+}
 
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
@@ -24,35 +40,22 @@ pub struct Gpu {
     /// Bilinear, and passes where the given depth is at least as near.
     pub comparing_sampler: wgpu::Sampler,
     /// The first error that the device reported. Later ones follow from it.
-    fault: Arc<OnceLock<String>>,
+    fault: Arc<OnceLock<Fault>>,
+    /// wgpu cannot configure a surface while another thread submits.
+    submitting: Mutex<()>,
 }
 
 impl Gpu {
     pub fn headless() -> Result<Self> {
-        Self::headless_with(|_| ())
+        Self::chosen(&AdapterChoice::default())
+    }
+
+    pub fn chosen(choice: &AdapterChoice) -> Result<Self> {
+        Self::open(choice.find(&choice.headless_instance(), None)?, |_| ())
     }
 
     /// `restrict` may take features and limits away, to stand in for a lesser adapter.
-    pub fn headless_with(restrict: impl FnOnce(&mut wgpu::DeviceDescriptor)) -> Result<Self> {
-        let instance = Self::instance(wgpu::InstanceDescriptor::new_without_display_handle());
-        Self::open(&instance, None, restrict)
-    }
-
-    pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-        wgpu::Instance::new(wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..descriptor }.with_env())
-    }
-
-    pub fn open(
-        instance: &wgpu::Instance,
-        surface: Option<&wgpu::Surface>,
-        restrict: impl FnOnce(&mut wgpu::DeviceDescriptor),
-    ) -> Result<Self> {
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
-            compatible_surface: surface,
-            ..Default::default()
-        };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).ok().context(NO_ADAPTER)?;
+    pub fn open(adapter: wgpu::Adapter, restrict: impl FnOnce(&mut wgpu::DeviceDescriptor)) -> Result<Self> {
         let offered = adapter.limits();
         let mut descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & WELCOME_FEATURES,
@@ -73,14 +76,14 @@ impl Gpu {
         let (on_error, on_loss) = (fault.clone(), fault.clone());
         device.on_uncaptured_error(Arc::new(move |error| {
             on_error.get_or_init(|| match error {
-                wgpu::Error::OutOfMemory { .. } => "the graphics adapter is out of memory".to_owned(),
-                other => format!("the graphics adapter refused a command: {other}"),
+                wgpu::Error::OutOfMemory { .. } => Fault::OutOfMemory,
+                other => Fault::Refusal(other.to_string()),
             });
         }));
-        device.set_device_lost_callback(move |_, message| {
-            on_loss.get_or_init(|| format!("the graphics device was lost: {message}"));
+        device.set_device_lost_callback(move |reason, message| {
+            on_loss.get_or_init(|| Fault::Lost(if message.is_empty() { format!("{reason:?}") } else { message }));
         });
-        let (shaders, pipelines, timestamps) = Default::default();
+        let (shaders, pipelines, timestamps, submitting) = Default::default();
         let [sampler, comparing_sampler] = [None, Some(wgpu::CompareFunction::GreaterEqual)].map(|compare| {
             device.create_sampler(&wgpu::SamplerDescriptor {
                 compare,
@@ -90,12 +93,22 @@ impl Gpu {
                 ..Default::default()
             })
         });
-        Ok(Self { adapter, device, queue, sampler, comparing_sampler, shaders, pipelines, timestamps, fault })
+        Ok(Self {
+            adapter,
+            device,
+            queue,
+            sampler,
+            comparing_sampler,
+            shaders,
+            pipelines,
+            timestamps,
+            fault,
+            submitting,
+        })
     }
 
     pub fn name(&self) -> String {
-        let info = self.adapter.get_info();
-        format!("{} ({:?})", info.name, info.backend)
+        name_of(&self.adapter)
     }
 
     /// Whether a CPU stands in for the GPU.
@@ -105,6 +118,24 @@ impl Gpu {
 
     pub fn has_timestamps(&self) -> bool {
         self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
+    }
+
+    pub fn draws_wireframes(&self) -> bool {
+        self.device.features().contains(wgpu::Features::POLYGON_MODE_LINE)
+    }
+
+    pub fn fault(&self) -> Option<&Fault> {
+        self.fault.get()
+    }
+
+    pub(super) fn submit(&self, commands: Option<wgpu::CommandBuffer>) {
+        let _turn = self.submitting.lock().expect("no panic under the lock");
+        self.queue.submit(commands);
+    }
+
+    pub fn configure(&self, surface: &wgpu::Surface, configuration: &wgpu::SurfaceConfiguration) {
+        let _turn = self.submitting.lock().expect("no panic under the lock");
+        surface.configure(&self.device, configuration);
     }
 
     /// Fails if the device has reported an error.
@@ -123,7 +154,7 @@ impl Gpu {
 
     /// Sends queued uploads and frees their staging memory.
     pub fn finish_uploads(&self) -> Result<()> {
-        self.queue.submit([]);
+        self.submit(None);
         self.wait_until_idle()
     }
 }

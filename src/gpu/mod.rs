@@ -1,5 +1,6 @@
 //! The device and what every pass needs from it. Nothing here knows a scene.
 
+mod adapter;
 mod buffer;
 mod capture;
 mod compose;
@@ -14,10 +15,11 @@ mod table;
 mod texture;
 mod timestamps;
 
+pub use adapter::{AdapterChoice, NO_ADAPTER};
 pub use buffer::GrowingBuffer;
 pub use capture::Step;
 pub use compose::{Switches, check_plug};
-pub use device::{Gpu, NO_ADAPTER};
+pub use device::{Fault, Gpu};
 pub use pipeline::{Pipeline, Program, VertexStream};
 pub use pool::Pool;
 pub use record::{FrameRecord, PassRecord};

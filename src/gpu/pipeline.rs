@@ -55,6 +55,10 @@ impl Program {
         }
     }
 
+    pub fn source(&self) -> String {
+        super::compose::compose(self.shader, &self.switches, self.plug.as_deref())
+    }
+
     /// Overwrites depth alone: with what `fragment` gives, or with the far plane.
     pub fn depth_fill(shader: &'static str, fragment: Option<&'static str>) -> Self {
         Self { fragment, depth_write: true, ..Self::full_screen(shader, "", Vec::new()) }
@@ -81,6 +85,17 @@ pub(super) struct Pipelines {
 }
 
 impl Gpu {
+    /// All that has been drawn with so far.
+    pub fn programs(&self) -> Vec<Program> {
+        self.pipelines
+            .render
+            .lock()
+            .expect("no panic under the lock")
+            .keys()
+            .map(|(program, _)| program.clone())
+            .collect()
+    }
+
     pub(super) fn render_pipeline(&self, program: Program, formats: &Formats) -> Arc<Pipeline> {
         let mut pipelines = self.pipelines.render.lock().expect("no panic under the lock");
         let compile = |(program, formats): &(Program, Formats)| {

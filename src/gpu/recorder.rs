@@ -193,7 +193,7 @@ impl<'gpu> Recorder<'gpu> {
         }
         let commands = self.encoder.finish();
         let at = Instant::now();
-        self.gpu.queue.submit([commands]);
+        self.gpu.submit(Some(commands));
         Submission {
             at,
             cpu_ms: (at - self.began).as_secs_f64() * 1e3,

@@ -155,7 +155,7 @@ impl Texture {
         let source = wgpu::TexelCopyTextureInfo { origin, ..self.view.texture().as_image_copy() };
         encoder.copy_texture_to_buffer(source, destination, extent(size, 1));
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., |_| ());
-        gpu.queue.submit([encoder.finish()]);
+        gpu.submit(Some(encoder.finish()));
         gpu.wait_until_idle()?;
         let mapped = buffer.get_mapped_range(..)?;
         let rows = mapped.chunks(padded_row_bytes as usize).map(|row| &row[..row_bytes as usize]);

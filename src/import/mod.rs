@@ -1,8 +1,10 @@
 //! Files and built-in content into a checked [`Scene`] or [`Panorama`].
 
+mod access;
 pub mod basis;
 mod budget;
 mod builtin;
+mod folder;
 mod gltf;
 mod image;
 mod ktx;
@@ -11,11 +13,7 @@ mod panorama;
 mod scene_file;
 mod tangents;
 
-use std::{
-    io::Read,
-    path::{Path, PathBuf},
-    sync::{Arc, Mutex},
-};
+use std::{io::Read, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
@@ -28,44 +26,27 @@ use crate::scene::{
     settings::{Environment, Settings},
 };
 
-pub use scene_file::examples;
+pub use access::Access;
+pub use folder::{MODEL_EXTENSIONS, PANORAMA_EXTENSIONS, has_extension, models_in};
+pub use scene_file::{is_scene_file, scene_text, write};
 
 /// The name that stands for the built-in scene wherever a file is expected.
 pub const DEMO: &str = "demo";
 /// A scene this many of its own radii from zero gets an origin of its own.
 const FAR_OFF: f32 = 16.0;
 
-/// How far a file is trusted.
-#[derive(Clone)]
-pub enum Access {
-    /// Its URIs stay below this folder, or with none below its own. Any fault is an error.
-    Unattended(Option<PathBuf>),
-    /// Its URIs may climb out with `../`, and a texture that cannot be read becomes a placeholder.
-    /// Each file that it names is added to the list, even if the opening fails.
-    Attended(Arc<Mutex<Vec<PathBuf>>>),
-}
-
-impl Access {
-    fn note(&self, path: PathBuf) -> PathBuf {
-        if let Self::Attended(files) = self {
-            files.lock().expect("no panic under the lock").push(path.clone());
-        }
-        path
-    }
-}
-
 /// Opens a scene as the headless commands do, and returns it with the settings that it asks for.
 pub fn open(path: &Path) -> Result<(Scene, Settings)> {
-    open_with(path, &Access::Unattended(None), &|settings| settings)
+    open_with(path, &Access::default(), &|settings| settings)
 }
 
 /// `adjust` has the last word on the settings, some of which choose what is read.
 pub fn open_with(path: &Path, access: &Access, adjust: &dyn Fn(Settings) -> Settings) -> Result<(Scene, Settings)> {
-    if path == Path::new(DEMO) {
-        let (scene, settings) = builtin::demo();
-        return Ok((scene, adjust(settings)));
-    }
     let read = || {
+        if path == Path::new(DEMO) {
+            return Ok(builtin::demo());
+        }
+        access.note(path.to_owned());
         if scene_file::is_scene_file(path) {
             let Settings { scene, variant, .. } = adjust(Settings::default());
             ensure!(
@@ -76,8 +57,11 @@ pub fn open_with(path: &Path, access: &Access, adjust: &dyn Fn(Settings) -> Sett
         }
         Ok((gltf::import(path, access, &adjust(Settings::default()))?, Settings::default()))
     };
-    access.note(path.to_owned());
     let (mut scene, mut own) = read().with_context(|| format!("cannot open {}", path.display()))?;
+    if scene.origins.text.is_none() {
+        scene.origins.models = vec![scene.spans_since(&Default::default())];
+    }
+    scene.origins.settings = own.clone();
     let camera = adjust(own.clone()).camera.and_then(|name| camera::find(&scene, &name).ok());
     own.path = camera.and_then(|camera| scene.cameras[camera].path).unwrap_or(own.path);
     let settings = adjust(own);
@@ -95,6 +79,16 @@ pub fn open_with(path: &Path, access: &Access, adjust: &dyn Fn(Settings) -> Sett
         });
     }
     Ok((scene, settings))
+}
+
+/// What to open for each built-in scene.
+pub fn examples() -> impl Iterator<Item = String> {
+    std::iter::once(DEMO.to_owned()).chain(scene_file::examples())
+}
+
+/// Whether it names something that needs no file.
+pub fn is_built_in(path: &Path) -> bool {
+    path == Path::new(DEMO) || path.to_string_lossy().starts_with(scene_file::EXAMPLE)
 }
 
 pub fn environment(environment: &Environment) -> Result<Option<Panorama>> {

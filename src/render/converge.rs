@@ -1,11 +1,12 @@
 //! A still view gets better for some frames, and then stops. Each frame is shifted within the pixel, has
 //! shadow maps for other directions of the sky, and is averaged with those before it.
 
+use anyhow::Result;
 use glam::{Vec2, Vec3};
 
-use super::{Stage, target::RADIANCE_FORMAT, view::Frame};
+use super::{Stage, View, refine, target::RADIANCE_FORMAT, view::Frame};
 use crate::{
-    gpu::{Program, Recorder, Texture},
+    gpu::{Gpu, Program, Recorder, Texture},
     scene::settings::{AntiAliasing, RenderPath, Settings, ViewMode},
 };
 
@@ -16,6 +17,18 @@ const FILTER_DEVIATION: f32 = 0.42;
 pub fn samples_to_converge(stage: &Stage, eye: Vec3, settings: &Settings) -> u32 {
     let improves = matches!(settings.aa, AntiAliasing::Auto | AntiAliasing::Taa) || shadows_sky(stage, eye, settings);
     if improves && settings.samples > 1 && settings.view == ViewMode::Final { settings.samples } else { 0 }
+}
+
+/// Leaves the best picture that the settings allow in the target, and waits for it.
+pub fn draw_still(gpu: &Gpu, stage: &Stage, View { camera, settings, target }: View) -> Result<()> {
+    let samples = samples_to_converge(stage, camera.eye, settings);
+    for sample in samples.min(1)..=samples {
+        let mut recorder = Recorder::untimed(gpu);
+        refine(&mut recorder, stage, View { camera, settings, target }, sample)?;
+        recorder.submit();
+        gpu.wait_until_idle()?;
+    }
+    Ok(())
 }
 
 /// From inside a scene, maps over all of it would be coarse, and would leave a closed room dark.

@@ -19,9 +19,13 @@ const WELL_EXPOSED: (f32, f32) = (0.1, 1.0);
 /// Half floats span about this ratio with full precision, so a reading near either end is taken again.
 const TRUSTED_READINGS: std::ops::Range<f32> = 1e-3..1e3;
 
+/// The built-in environments are made for an exposure of 1.
+pub fn has_light_to_meter(stage: &Stage, settings: &Settings) -> bool {
+    !stage.scene.lights.is_empty() || matches!(settings.environment, Environment::File(_))
+}
+
 pub(super) fn meter(gpu: &Gpu, stage: &mut Stage, settings: &Settings) -> Result<f32> {
-    // The built-in environments are made for an exposure of 1.
-    if stage.scene.lights.is_empty() && !matches!(settings.environment, Environment::File(_)) {
+    if !has_light_to_meter(stage, settings) {
         return Ok(1.0);
     }
     // Always on one path, so that every path gets the same exposure.
@@ -56,5 +60,5 @@ pub(super) fn meter(gpu: &Gpu, stage: &mut Stage, settings: &Settings) -> Result
         }
         trial /= reading;
     }
-    Ok(if level > 0.0 { level.clamp(WELL_EXPOSED.0, WELL_EXPOSED.1) / level } else { 1.0 })
+    Ok(if level > 0.0 { (level.clamp(WELL_EXPOSED.0, WELL_EXPOSED.1) / level).clamp(1e-18, 1e18) } else { 1.0 })
 }

@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::{
     DrawList, Stage, View, converge, lights,
     passes::{
-        accumulate, backdrop, bloom, effects, fallback, gbuffer_view, resolve, screen_terms, shade_view, sky, taa,
-        tonemap,
+        accumulate, backdrop, bloom, effects, fallback, gbuffer_view, input_view, resolve, screen_terms, shade_view,
+        sky, taa, tonemap,
     },
     paths::{deferred, forward},
     screens, shadows, tally,
@@ -35,6 +35,10 @@ pub fn refine(recorder: &mut Recorder, stage: &Stage, view: View, sample: u32) -
 /// Returns the frame's light, or `None` for a view that has drawn its picture some other way.
 pub(super) fn light(recorder: &mut Recorder, frame: &mut Frame) -> Result<Option<Texture>> {
     frame.deform(recorder);
+    if frame.settings.view.shows_input() {
+        input_view::show(recorder, frame);
+        return Ok(None);
+    }
     frame.screens = screens::draw(recorder, frame)?;
     let surroundings = shadows::draw(recorder, frame)?;
     lay_down_depth(recorder, frame);

@@ -21,10 +21,12 @@ mod uniform;
 mod user_shaders;
 mod view;
 
-pub use converge::samples_to_converge;
+pub use converge::{draw_still, samples_to_converge};
+pub use exposure::has_light_to_meter;
 pub use frame::{draw, refine};
 pub use geometry::DrawList;
-pub use lights::{RankedLight, Ranking, capture_faces};
+pub use lights::{EnvironmentMaps, RankedLight, Ranking, capture_faces};
+pub use projection::Projection;
 pub use shadows::Census;
 pub use stage::{Moment, Stage};
 pub use support::step_down;

@@ -5,7 +5,7 @@ use glam::{Mat4, UVec2, Vec2, Vec3, Vec4, vec2, vec4};
 
 use crate::scene::{
     bounds::Bounds,
-    camera::{Camera, Lens},
+    camera::{Camera, Crop, Lens},
 };
 
 pub struct Projection {
@@ -16,8 +16,11 @@ pub struct Projection {
     pub half_extent: Vec2,
     pub orthographic: bool,
     pub size: UVec2,
-    /// In pixels.
+    /// How far the picture is shifted, in pixels: within one, and then by the crop.
     pub jitter: Vec2,
+    pub crop_shift: Vec2,
+    /// Of the picture that this is a crop of.
+    pub whole_size: Vec2,
     pub clip_plane: Option<Vec4>,
     near: f32,
     far: f32,
@@ -29,11 +32,16 @@ impl Projection {
     pub fn new(camera: Camera, size: UVec2, jitter: Vec2) -> Self {
         let (Lens::Perspective { near, far, .. } | Lens::Orthographic { near, far, .. }) = camera.lens;
         let orthographic = matches!(camera.lens, Lens::Orthographic { .. });
-        let half_extent = camera.lens.half_extent(size.x as f32 / size.y as f32);
+        let crop = camera.crop.unwrap_or(Crop { centre: Vec2::ZERO, half_size: Vec2::ONE });
+        let whole_size = size.as_vec2() / crop.half_size;
+        let whole_extent = camera.lens.half_extent(whole_size.x / whole_size.y);
+        let (half_extent, centre, crop_shift) =
+            (whole_extent * crop.half_size, whole_extent * crop.centre, -crop.centre * whole_size / 2.0);
+        let (before, after) = (half_extent - centre, half_extent + centre);
         let (right, up, forward) = (camera.rotation * Vec3::X, camera.rotation * Vec3::Y, camera.forward());
-        let sides = [(right, half_extent.x), (-right, half_extent.x), (up, half_extent.y), (-up, half_extent.y)].map(
-            |(inward, half)| if orthographic { inward.extend(half) } else { (inward + forward * half).extend(0.0) },
-        );
+        let sides = [(right, before.x), (-right, after.x), (up, after.y), (-up, before.y)].map(|(inward, half)| {
+            if orthographic { inward.extend(half) } else { (inward + forward * half).extend(0.0) }
+        });
         Self {
             eye: camera.eye,
             right,
@@ -42,12 +50,20 @@ impl Projection {
             half_extent,
             orthographic,
             size,
-            jitter,
+            jitter: jitter + crop_shift,
+            crop_shift,
+            whole_size,
             clip_plane: camera.clip_plane,
             near,
             far,
             sides,
         }
+    }
+
+    /// For choices that all the crops of one picture must share.
+    pub fn uncropped(camera: Camera, size: UVec2) -> Self {
+        let whole = Self::new(camera, size, Vec2::ZERO).whole_size.round().as_uvec2();
+        Self::new(Camera { crop: None, ..camera }, whole, Vec2::ZERO)
     }
 
     pub fn clip_from_relative(&self) -> Mat4 {
@@ -100,7 +116,7 @@ impl Projection {
         let edges = (0..8).flat_map(|index| [1, 2, 4].map(|axis| (corners[index], corners[index ^ axis])));
         let cuts = edges.filter(|&(a, b)| past_near(a) < 0.0 && past_near(b) >= 0.0);
         let cuts = cuts.map(|(a, b)| a.lerp(b, past_near(a) / (past_near(a) - past_near(b))));
-        let (mut low, mut high) = (Vec2::ONE, Vec2::NEG_ONE);
+        let (mut low, mut high) = (Vec2::MAX, Vec2::MIN);
         for point in corners.into_iter().filter(|&corner| past_near(corner) >= 0.0).chain(cuts) {
             let spread = if self.orthographic { 1.0 } else { self.forward.dot(point).max(self.near) };
             let across = vec2(self.right.dot(point), -self.up.dot(point)) / (self.half_extent * spread);

@@ -20,9 +20,7 @@ pub fn draw(recorder: &mut Recorder, outer: &Frame) -> Result<HashMap<usize, wgp
     let (gpu, stage) = (outer.gpu, outer.stage);
     let (mut old, mut groups) = (std::mem::take(&mut outer.target.kept.borrow_mut().screens), HashMap::new());
     let Some(mirror_depth) = outer.settings.mirror_depth.checked_sub(1) else { return Ok(groups) };
-    for draw in
-        [&outer.draws.opaque, &outer.draws.layered, &outer.draws.late, &outer.draws.peeled].into_iter().flatten()
-    {
+    for draw in outer.draws.queues().into_iter().flatten() {
         let material = draw.kind.material;
         let screen = stage.scene.materials[material].screen.filter(|_| !groups.contains_key(&material));
         let Some((camera, size, path)) = screen.and_then(|screen| view_of(screen, outer, outer.draws.objects(draw)[0]))

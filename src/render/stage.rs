@@ -93,7 +93,7 @@ impl Stage {
             deformer: Deformer::new(gpu, &scene, &geometries)?,
             geometries,
             lights: Lights::new(gpu)?,
-            environment: EnvironmentMaps::load(gpu, &settings.environment, &blank)?,
+            environment: EnvironmentMaps::load(gpu, &settings.environment)?,
             blank,
             reflectance_table: reflectance_table(gpu),
             scene,
@@ -102,7 +102,9 @@ impl Stage {
             revision: 0,
             is_edited: false,
         };
-        if settings.exposure.is_none() {
+        if let Some(known) = settings.auto_exposure {
+            stage.metered_exposure = known;
+        } else if settings.exposure.is_none() {
             stage.metered_exposure = exposure::meter(gpu, &mut stage, settings)?;
         }
         stage.update(gpu, settings, Moment::at(settings.time))?;
@@ -126,7 +128,7 @@ impl Stage {
         self.strike_pose(gpu, self.scene.animation(settings)?.zip(moment.animation));
 
         if self.environment.source != settings.environment {
-            self.environment = EnvironmentMaps::load(gpu, &settings.environment, &self.blank)?;
+            self.environment = EnvironmentMaps::load(gpu, &settings.environment)?;
         }
 
         self.clock = moment.clock;
@@ -159,6 +161,7 @@ impl Stage {
         }
         if is_edited {
             self.pose.start_over(&self.scene);
+            self.bounds = self.pose.bounds();
             self.materials.prepare(gpu, &self.scene.materials);
         }
         self.pose.go_to(&self.scene, cue);
@@ -174,6 +177,11 @@ impl Stage {
     pub fn edit(&mut self) -> &mut Scene {
         (self.is_edited, self.revision) = (true, self.revision + 1);
         &mut self.scene
+    }
+
+    /// Saves [`Self::update`] the loading, once the settings ask for it.
+    pub fn set_environment(&mut self, maps: EnvironmentMaps) {
+        (self.environment, self.revision) = (maps, self.revision + 1);
     }
 
     /// Rises with each edit.
@@ -254,13 +262,17 @@ impl Stage {
         self.metered_exposure
     }
 
+    pub fn image_size(&self, image: usize) -> glam::UVec2 {
+        self.materials.image(image).size()
+    }
+
     /// The scene's lights and the scattered ones.
     pub fn light_count(&self) -> u32 {
         self.lights.count()
     }
 
     pub fn bytes(&self) -> u64 {
-        let geometry: u64 = self.geometries.iter().map(|it| it.buffer.size()).sum();
+        let geometry: u64 = self.geometries.iter().map(|it| it.buffer.size() + it.coarse.bytes()).sum();
         geometry + self.deformer.bytes() + self.materials.bytes() + self.lights.bytes() + self.environment.bytes()
     }
 }

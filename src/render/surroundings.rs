@@ -1,7 +1,7 @@
 //! Group 3 of the passes that light: see lib/surroundings.wgsl.
 
 use anyhow::Result;
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice};
 use glam::{Quat, UVec2, Vec2, Vec3};
 use wgpu::{TextureFormat, TextureViewDimension};
 
@@ -48,8 +48,8 @@ impl Detail {
 #[derive(Clone)]
 pub struct Surroundings {
     pub detail_of_light: wgpu::Buffer,
+    /// And after them the shadow maps.
     pub details: Texture,
-    pub shadow_maps: Texture,
     pub atlas: Option<Texture>,
     pub screen_terms: Option<Texture>,
     /// The detail of the light whose shadow is in the mask, or 0.
@@ -81,11 +81,13 @@ impl Surroundings {
             ("COOKIES", any(|it| it.cookie >= 0 || it.falloff >= 0)),
             ("AREA_LIGHTS", any(|it| it.half_size.x > 0.0)),
         ];
+        let maps_before = (size_of_val(details) / size_of::<Map>()) as u32;
+        let placed: Vec<_> = details.iter().map(|it| Detail { first_map: it.first_map + maps_before, ..*it }).collect();
+        let records: Vec<u8> = [cast_slice(&placed), cast_slice(maps)].concat();
         let masked_detail = details.iter().position(|it| it.is_masked != 0).unwrap_or(0) as u32;
         Ok(Self {
             detail_of_light: gpu.storage("the lights' details", &of_place)?,
-            details: gpu.table("the details", details)?,
-            shadow_maps: gpu.table("the shadow maps", maps)?,
+            details: gpu.table("the shadow maps", &records)?,
             atlas,
             screen_terms: None,
             masked_detail,
@@ -107,7 +109,6 @@ impl Surroundings {
             &[
                 ("detail_of_light", &self.detail_of_light),
                 ("details", &self.details),
-                ("shadow_maps", &self.shadow_maps),
                 ("shadow_atlas", self.atlas.as_ref().unwrap_or(&blank.depth)),
                 ("shadow_sampler", &gpu.comparing_sampler),
                 ("cookies", &stage.cookies.layers),

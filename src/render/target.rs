@@ -8,7 +8,7 @@ use half::f16;
 use wgpu::TextureFormat;
 
 use super::{
-    lights::{LightGrids, ObjectLights},
+    lights::LightGrids,
     passes::taa::Past,
     shadows::{Census, Shadows},
 };
@@ -35,7 +35,7 @@ pub struct ViewTarget {
 pub(super) struct Kept {
     pub instances: GrowingBuffer,
     pub grids: LightGrids,
-    pub object_lights: ObjectLights,
+
     pub shadows: Shadows,
     pub past: Option<Past>,
     /// The targets of the mirrors and monitors in view, by material.
@@ -70,13 +70,25 @@ pub(super) fn ensure_fits(gpu: &Gpu, size: UVec2) -> Result<()> {
 
 impl ViewTarget {
     pub fn new(gpu: &Gpu, size: UVec2) -> Result<Self> {
+        Self::of_format(gpu, size, PICTURE_FORMAT)
+    }
+
+    /// A view that needs no light leaves its values in the picture as floats, with coverage in alpha.
+    pub fn for_numbers(gpu: &Gpu, size: UVec2) -> Result<Self> {
+        Self::of_format(gpu, size, TextureFormat::Rgba32Float)
+    }
+
+    pub(super) fn holds_numbers(&self) -> bool {
+        self.picture.format() != PICTURE_FORMAT
+    }
+
+    fn of_format(gpu: &Gpu, size: UVec2, format: TextureFormat) -> Result<Self> {
         ensure_fits(gpu, size)?;
         let instances = GrowingBuffer::new("the visible objects", wgpu::BufferUsages::VERTEX);
-        let (grids, object_lights, shadows, past, screens, deformed_for, radiance) = Default::default();
-        let kept =
-            RefCell::new(Kept { instances, grids, object_lights, shadows, past, screens, deformed_for, radiance });
+        let (grids, shadows, past, screens, deformed_for, radiance) = Default::default();
+        let kept = RefCell::new(Kept { instances, grids, shadows, past, screens, deformed_for, radiance });
         Ok(Self {
-            picture: Texture::target(gpu, "picture", size, PICTURE_FORMAT),
+            picture: Texture::target(gpu, "picture", size, format),
             thumbnails: None,
             pool: Pool::default(),
             kept,
@@ -144,13 +156,12 @@ impl ViewTarget {
     }
 
     pub fn bytes(&self) -> u64 {
-        let Kept { instances, grids, object_lights, shadows, screens, .. } = &*self.kept.borrow();
+        let Kept { instances, grids, shadows, screens, .. } = &*self.kept.borrow();
         let pictures: u64 = self.thumbnails.iter().flatten().chain([&self.picture]).map(Texture::bytes).sum();
         pictures
             + self.pool.bytes()
             + instances.bytes()
             + grids.bytes()
-            + object_lights.bytes()
             + shadows.bytes()
             + screens.values().map(Self::bytes).sum::<u64>()
     }

@@ -40,7 +40,9 @@ pub struct ViewUniform {
     noise_phase: f32,
     clip_plane: Vec4,
     origin: Vec3,
-    _padding: f32,
+    whole_height: f32,
+    crop_shift: Vec2,
+    _padding: Vec2,
 }
 
 impl ViewUniform {
@@ -77,7 +79,9 @@ impl ViewUniform {
             noise_phase: (sample as f32 * std::f32::consts::GOLDEN_RATIO).fract(),
             clip_plane: projection.clip_plane.map_or(Vec4::W, |it| it.with_w(it.dot(projection.eye.extend(1.0)))),
             origin: projection.eye,
-            _padding: 0.0,
+            whole_height: projection.whole_size.y,
+            crop_shift: projection.crop_shift,
+            _padding: Vec2::ZERO,
         }
     }
 
@@ -135,6 +139,8 @@ fn the_uniform_matches_the_shader() {
             noise_phase,
             clip_plane,
             origin,
+            whole_height,
+            crop_shift,
         }
     );
 }

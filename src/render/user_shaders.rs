@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Between them they hold every name that a surface shader could clash with.
-const SURFACE_HOSTS: [&str; 5] = ["forward", "vertex_lit", "gbuffer", "identify", "motion"];
+const SURFACE_HOSTS: [&str; 6] = ["input_view", "forward", "vertex_lit", "gbuffer", "identify", "motion"];
 const EVERYTHING: [&str; 8] =
     ["HAS_NORMALS", "HAS_TANGENTS", "HAS_UVS_0", "USER_SHADER", "DETAILS", "SKY_SAMPLES", "LAYERED", "LIGHTING_MODEL"];
 

@@ -8,8 +8,8 @@ use wgpu::TextureFormat;
 
 use super::{
     GBuffer, Stage, ViewTarget, converge,
-    geometry::DrawList,
-    lights::batch_ranges,
+    geometry::{Draw, DrawList},
+    lights::{assign_to_objects, batch_ranges},
     projection::Projection,
     shadows::Cascades,
     step_down,
@@ -41,6 +41,7 @@ pub struct Frame<'a> {
     pub sample: u32,
     pub camera: Camera,
     pub projection: Projection,
+    pub uncropped: Projection,
     /// Group 1 of the mirrors and monitors, by material.
     pub screens: HashMap<usize, wgpu::BindGroup>,
     pub cascades: Cascades,
@@ -68,7 +69,7 @@ pub struct Layer {
 
 fn as_they_apply(gpu: &Gpu, stage: &Stage, wanted: &Settings) -> Settings {
     let (mut it, _) = step_down(gpu, wanted);
-    let is_per_pixel = it.path != RenderPath::VertexLit && !it.view.shows_gbuffer();
+    let is_per_pixel = it.path != RenderPath::VertexLit && !it.view.needs_no_light();
     it.shadows &= is_per_pixel;
     it.shadow_mask = it.shadows && (it.shadow_mask || it.view == ViewMode::ShadowMask);
     it.ao &= is_per_pixel && (stage.has_ambient_light() || it.view == ViewMode::Ao);
@@ -98,9 +99,11 @@ impl<'a> Frame<'a> {
         };
         let projection = Projection::new(camera, size, jitter);
         let mut draws = DrawList::of_view(stage, &projection, &settings);
-        let cascades = Cascades::fitted(stage, &projection, &draws);
-        let ranks_lights = settings.path == RenderPath::Forward && !settings.view.shows_gbuffer();
-        let assign = || kept.object_lights.assign(gpu, stage, &projection, settings.pixel_lights, &mut draws);
+        let uncropped = Projection::uncropped(camera, size);
+        let all_in_view = camera.crop.map(|_| DrawList::of_view(stage, &uncropped, &settings));
+        let cascades = Cascades::fitted(stage, &uncropped, all_in_view.as_ref().unwrap_or(&draws));
+        let ranks_lights = settings.path == RenderPath::Forward && !settings.view.needs_no_light();
+        let assign = || assign_to_objects(gpu, stage, &projection, settings.pixel_lights, &mut draws);
         let object_lights = ranks_lights.then(assign).transpose()?;
 
         let samples = if settings.aa == AntiAliasing::Msaa { 4 } else { 1 };
@@ -109,13 +112,15 @@ impl<'a> Frame<'a> {
             radiance: texture(radiance, RADIANCE_FORMAT, samples),
             depth: texture(depth, TextureFormat::Depth32Float, samples),
         };
+        let has_gbuffer =
+            (settings.path == RenderPath::Deferred && !settings.view.shows_input()) || settings.view.shows_gbuffer();
         let resolved = layer(["RT3", "depth"], 1);
         kept.radiance = Some(resolved.radiance.clone());
         Ok(Self {
             instances: kept.instances.write(gpu, &draws.instances(stage, camera.eye))?,
             canvas: if samples > 1 { layer(["RT3's samples", "depth's samples"], samples) } else { resolved.clone() },
             resolved,
-            gbuffer: (settings.path == RenderPath::Deferred || settings.view.shows_gbuffer()).then(|| GBuffer {
+            gbuffer: has_gbuffer.then(|| GBuffer {
                 diffuse_occlusion: texture("RT0", TextureFormat::Rgba8UnormSrgb, samples),
                 specular_gloss: texture("RT1", TextureFormat::Rgba8UnormSrgb, samples),
                 normal_flags: texture("RT2", TextureFormat::Rgb10a2Unorm, samples),
@@ -135,6 +140,7 @@ impl<'a> Frame<'a> {
             settings,
             sample,
             projection,
+            uncropped,
             cascades,
             draws,
             object_lights,
@@ -146,6 +152,14 @@ impl<'a> Frame<'a> {
         if !self.is_deformed {
             self.stage.deformer.deform(recorder);
         }
+    }
+
+    /// Returns draws for these objects, whether they are in view or not.
+    pub fn add_objects(&mut self, objects: &[usize]) -> Result<Vec<Draw>> {
+        let draws = self.draws.add_unordered(self.stage, objects);
+        let instances = self.draws.instances(self.stage, self.camera.eye);
+        self.instances = self.target.kept.borrow_mut().instances.write(self.gpu, &instances)?;
+        Ok(draws)
     }
 
     /// One from the target's pool.
@@ -174,6 +188,10 @@ impl<'a> Frame<'a> {
     pub fn switches(&self) -> Switches {
         let is_supersampled =
             self.settings.aa == AntiAliasing::Taa || (self.settings.aa == AntiAliasing::Auto && self.sample > 0);
-        vec![("FOG", (self.settings.fog > 0.0).into()), ("SUPERSAMPLED", is_supersampled.into())]
+        vec![
+            ("FOG", (self.settings.fog > 0.0).into()),
+            ("SUPERSAMPLED", is_supersampled.into()),
+            ("AS_NUMBERS", self.target.holds_numbers().into()),
+        ]
     }
 }

@@ -72,11 +72,20 @@ pub struct Camera {
     pub lens: Lens,
     /// A mirror's: what is on its negative side is cut away.
     pub clip_plane: Option<Vec4>,
+    /// The part of its picture that is drawn, if not all of it.
+    pub crop: Option<Crop>,
+}
+
+/// Measured as the whole picture runs from -1 to 1, rightwards and downwards.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Crop {
+    pub centre: Vec2,
+    pub half_size: Vec2,
 }
 
 impl Camera {
     pub fn new(eye: Vec3, rotation: Quat, lens: Lens) -> Self {
-        Self { eye, rotation, lens, clip_plane: None }
+        Self { eye, rotation, lens, clip_plane: None, crop: None }
     }
 
     /// What a mirror in this plane shows, but with left and right exchanged.
@@ -89,6 +98,7 @@ impl Camera {
             rotation: Quat::from_mat3(&glam::Mat3::from_cols(right, up, back)),
             lens: self.lens,
             clip_plane: Some(plane),
+            crop: self.crop.map(|crop| Crop { centre: crop.centre * vec2(-1.0, 1.0), ..crop }),
         }
     }
 
@@ -98,20 +108,24 @@ impl Camera {
 
     /// Stands just far enough from the centre of `bounds` to see all of it, with a margin.
     pub fn framing(bounds: &Bounds, fov: f32, aspect: f32) -> Self {
+        Self::framing_points(bounds.corners(), bounds, fov, aspect)
+    }
+
+    pub fn framing_points(points: impl IntoIterator<Item = Vec3>, bounds: &Bounds, fov: f32, aspect: f32) -> Self {
         let (lens, rotation) = (Lens::free(fov, bounds), facing(FRAMING_DIRECTION));
         let usable = lens.half_extent(aspect) * 0.92;
         let distance_needed = |corner: Vec3| {
             let local = rotation.inverse() * (corner - bounds.centre());
             local.z + (local.truncate().abs() / usable).max_element()
         };
-        let distance = bounds.corners().map(distance_needed).into_iter().fold(0.0, f32::max);
+        let distance = points.into_iter().map(distance_needed).fold(0.0, f32::max);
         Self::new(bounds.centre() + rotation * Vec3::Z * distance, rotation, lens)
     }
 
     /// The camera that the settings ask for: an eye and target, one of the scene's, or one that frames `bounds`.
     pub fn chosen(settings: &Settings, scene: &Scene, pose: &Pose, bounds: &Bounds) -> Result<Self> {
         let fov = settings.fov.unwrap_or(DEFAULT_FOV_DEGREES).to_radians();
-        let framing = Self::framing(bounds, fov, settings.size.x as f32 / settings.size.y as f32);
+        let framing = Self::framing(bounds, fov, settings.aspect());
         if settings.eye.is_some() || settings.target.is_some() {
             let [eye, target] =
                 [settings.eye, settings.target].map(|point| point.map(|it| (it - scene.origin).as_vec3()));

@@ -6,11 +6,14 @@ use super::settings::choice;
 #[derive(Clone)]
 pub struct Light {
     pub node: usize,
+    /// White.
     pub emitter: Emitter,
     /// Tints the emitter.
     pub color: Vec3,
     pub importance: Importance,
     pub casts_shadows: bool,
+    /// It keeps its number, and gives no light.
+    pub is_removed: bool,
     /// An image that it shines through.
     pub cookie: Option<usize>,
     /// The metres that one tile of a directional light's cookie covers.
@@ -52,6 +55,26 @@ pub enum LightKind {
     },
 }
 
+choice!(LightType {
+    Point = "point",
+    Spot = "spot",
+    Directional = "directional",
+    Area = "area",
+});
+
+impl LightType {
+    /// As a scene file has it when it says no more.
+    pub fn light(self, node: usize) -> Light {
+        let kind = match self {
+            Self::Point => LightKind::Point,
+            Self::Spot => LightKind::Spot { inner: 0.0, outer: std::f32::consts::FRAC_PI_4 },
+            Self::Directional => LightKind::Directional,
+            Self::Area => LightKind::Area { half_size: Vec2::splat(0.5) },
+        };
+        Light::new(node, Emitter { kind, intensity: Vec3::ONE, range: None })
+    }
+}
+
 /// A light in the world at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlacedLight {
@@ -63,10 +86,12 @@ pub struct PlacedLight {
 
 impl Light {
     pub fn new(node: usize, emitter: Emitter) -> Self {
+        let brightest = emitter.intensity.max_element();
         Self {
             node,
-            emitter,
-            color: Vec3::ONE,
+            emitter: Emitter { intensity: Vec3::splat(brightest), ..emitter },
+            color: if brightest > 0.0 { emitter.intensity / brightest } else { Vec3::ONE },
+            is_removed: false,
             importance: Importance::Automatic,
             casts_shadows: true,
             cookie: None,
@@ -76,10 +101,14 @@ impl Light {
     }
 
     pub fn placed(&self, world_from_node: &Affine3A, is_on: bool) -> PlacedLight {
+        let kind = match self.emitter.kind {
+            LightKind::Spot { inner, outer } => LightKind::Spot { inner: inner.min(outer), outer },
+            kind => kind,
+        };
         let off = Emitter { kind: LightKind::Point, intensity: Vec3::ZERO, range: Some(f32::MIN_POSITIVE) };
         PlacedLight {
-            emitter: if is_on {
-                Emitter { intensity: self.emitter.intensity * self.color, ..self.emitter }
+            emitter: if is_on && !self.is_removed {
+                Emitter { kind, intensity: self.emitter.intensity * self.color, ..self.emitter }
             } else {
                 off
             },

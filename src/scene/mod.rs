@@ -5,13 +5,16 @@ pub mod animation;
 pub mod bounds;
 pub mod camera;
 pub mod color;
+pub mod edits;
 pub mod geometry;
 pub mod light;
 pub mod material;
 mod merge;
 pub mod node;
+pub mod origins;
 pub mod panorama;
 pub mod pose;
+pub mod property;
 pub mod rig;
 pub mod scatter;
 pub mod settings;
@@ -19,6 +22,9 @@ pub mod shader;
 pub mod shapes;
 pub mod state;
 pub mod texture;
+pub mod value;
+
+use std::borrow::Cow;
 
 use anyhow::{Result, anyhow};
 use glam::DVec3;
@@ -57,6 +63,9 @@ pub struct Scene {
     pub extensions: Vec<String>,
     /// What the file asks for that is not drawn.
     pub warnings: Vec<String>,
+    pub origins: origins::Origins,
+    /// The node whose objects, with those under it, are the only ones shown.
+    pub isolated: Option<usize>,
 }
 
 /// One geometry in one material at one node.
@@ -123,7 +132,7 @@ impl Scene {
 
     /// The node's name, or its number if it has none.
     pub fn node_name(&self, node: usize) -> String {
-        name_or(&self.nodes[node].name, "node", node)
+        name_or(&self.nodes[node].name, "node", node).into_owned()
     }
 
     /// Its node's name, or else its mesh's.
@@ -134,13 +143,13 @@ impl Scene {
     }
 
     pub fn material_name(&self, material: usize) -> String {
-        name_or(&self.materials[material].name, "material", material)
+        name_or(&self.materials[material].name, "material", material).into_owned()
     }
 
     /// Numbers past the scene's own lights are the extra ones.
     pub fn light_name(&self, light: usize) -> String {
         match self.lights.get(light) {
-            Some(own) => name_or(&self.nodes[own.node].name, "light", light),
+            Some(own) => name_or(&self.nodes[own.node].name, "light", light).into_owned(),
             None => format!("extra light {}", light - self.lights.len()),
         }
     }
@@ -151,6 +160,11 @@ impl Scene {
             Some(name) => choose("animation", name, self.animations.iter().map(|it| &it.name)).map(Some),
             None => Ok((!self.animations.is_empty()).then_some(0)),
         }
+    }
+
+    /// The seconds of the animation that the settings choose.
+    pub fn duration(&self, settings: &Settings) -> f32 {
+        self.animation(settings).ok().flatten().map_or(0.0, |index| self.animations[index].duration())
     }
 
     /// Replaces each geometry that takes more than its `limit` of bytes with several smaller ones.
@@ -169,6 +183,20 @@ impl Scene {
             further_parts[object.geometry].clone().map(move |geometry| Object { geometry, ..object })
         };
         self.objects.extend(self.objects.iter().flat_map(parts).collect::<Vec<_>>());
+    }
+
+    /// For each node, whether it is `root` or under it.
+    pub fn subtree(&self, root: usize) -> Vec<bool> {
+        let mut is_within = vec![false; self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate().skip(root) {
+            is_within[index] = index == root || node.parent.is_some_and(|parent| is_within[parent]);
+        }
+        is_within
+    }
+
+    /// Those that are not removed.
+    pub fn shining_lights(&self) -> impl Iterator<Item = &Light> {
+        self.lights.iter().filter(|light| !light.is_removed)
     }
 
     pub fn triangle_count(&self) -> usize {
@@ -192,8 +220,8 @@ fn no_such<'a>(kind: &str, wanted: &str, known: impl Iterator<Item = (usize, &'a
     )
 }
 
-fn name_or(name: &str, kind: &str, index: usize) -> String {
-    if name.is_empty() { format!("{kind} {index}") } else { name.to_owned() }
+fn name_or<'a>(name: &'a str, kind: &str, index: usize) -> Cow<'a, str> {
+    if name.is_empty() { format!("{kind} {index}").into() } else { name.into() }
 }
 
 fn push<T>(list: &mut Vec<T>, item: T) -> usize {

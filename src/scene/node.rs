@@ -1,4 +1,4 @@
-use glam::{DAffine3, DVec3, Quat, Vec3};
+use glam::{DAffine3, DVec3, EulerRot, Quat, Vec3};
 
 #[derive(Clone)]
 pub struct Node {
@@ -73,4 +73,16 @@ pub fn orientation(transform: &glam::Affine3A) -> Quat {
     let forward = Vec3::from(-transform.z_axis).normalize_or(Vec3::NEG_Z);
     let right = forward.cross(transform.y_axis.into()).normalize_or(forward.any_orthonormal_vector());
     Quat::from_mat3(&glam::Mat3::from_cols(right, right.cross(forward), -forward))
+}
+
+/// From degrees about X, Y and Z, applied in the order Z, X, Y.
+pub fn from_angles(degrees: Vec3) -> Quat {
+    let radians = degrees.map(f32::to_radians);
+    Quat::from_euler(EulerRot::YXZ, radians.y, radians.x, radians.z)
+}
+
+/// To a ten-thousandth of a degree, so that a right angle reads as one.
+pub fn angles_of(rotation: Quat) -> Vec3 {
+    let (y, x, z) = rotation.as_dquat().normalize().to_euler(EulerRot::YXZ);
+    DVec3::new(x, y, z).map(|angle| (angle.to_degrees() * 1e4).round() / 1e4 + 0.0).as_vec3()
 }

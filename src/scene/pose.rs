@@ -17,6 +17,8 @@ pub struct Pose {
     pub values: Animated,
     exact_from_node: Vec<DAffine3>,
     is_shown: Vec<bool>,
+    /// For each node, if one is isolated.
+    is_in_isolation: Option<Vec<bool>>,
     skins: Vec<PosedSkin>,
     extents: Vec<Extent>,
     world_from_object: Vec<Affine3A>,
@@ -48,22 +50,31 @@ impl Pose {
         let mut pose = Self {
             cue: None,
             values: Animated::at_rest(scene),
-            exact_from_node: vec![DAffine3::IDENTITY; scene.nodes.len()],
-            is_shown: vec![true; scene.nodes.len()],
+            exact_from_node: Vec::new(),
+            is_shown: Vec::new(),
+            is_in_isolation: None,
             skins: vec![PosedSkin::default(); scene.skins.len()],
             extents: scene.geometries.iter().map(Extent::of).collect(),
             world_from_object: vec![Affine3A::IDENTITY; scene.objects.len()],
             object_bounds: vec![Bounds::EMPTY; scene.objects.len()],
-            moving: Moving::under(scene, None),
+            moving: Moving::default(),
         };
-        pose.propagate(scene, 0..scene.nodes.len(), 0..scene.objects.len());
+        pose.settle(scene);
         pose
     }
 
-    /// Takes up changes to the scene's values. Its lists must be as long as before.
-    pub fn start_over(&mut self, scene: &Scene) {
-        (self.cue, self.values, self.moving) = (None, Animated::at_rest(scene), Moving::under(scene, None));
+    fn settle(&mut self, scene: &Scene) {
+        self.exact_from_node.resize(scene.nodes.len(), DAffine3::IDENTITY);
+        self.is_shown.resize(scene.nodes.len(), true);
+        (self.is_in_isolation, self.moving) =
+            (scene.isolated.map(|root| scene.subtree(root)), Moving::under(scene, None));
         self.propagate(scene, 0..scene.nodes.len(), 0..scene.objects.len());
+    }
+
+    /// Takes up changes to the scene's values. It may have gained nodes and lights.
+    pub fn start_over(&mut self, scene: &Scene) {
+        (self.cue, self.values) = (None, Animated::at_rest(scene));
+        self.settle(scene);
     }
 
     pub fn cue(&self) -> Cue {
@@ -128,13 +139,22 @@ impl Pose {
                 .transformed(&place)
                 .grown(material.extrusion);
             self.world_from_object[index] = place;
-            self.object_bounds[index] =
-                if self.is_shown[object.node] && bounds.radius().is_finite() { bounds } else { Bounds::EMPTY };
+            let is_shown = self.is_shown[object.node] && self.is_in_isolation.as_ref().is_none_or(|it| it[object.node]);
+            self.object_bounds[index] = if is_shown && bounds.radius().is_finite() { bounds } else { Bounds::EMPTY };
         }
     }
 
     pub fn world_from_node(&self, node: usize) -> Affine3A {
         self.exact_from_node[node].as_affine3a()
+    }
+
+    /// Nodes that an edit has just added are not among them.
+    pub fn node_count(&self) -> usize {
+        self.is_shown.len()
+    }
+
+    pub fn is_shown(&self, node: usize) -> bool {
+        self.is_shown[node]
     }
 
     /// For its vertices once they are deformed.

@@ -134,9 +134,7 @@ fn only_the_window_climbs_out_of_the_folder_or_does_without_a_texture() {
     let outside = write(folder.path(), "wood.png", &png(2, &QUARTERS));
     let model =
         |uri: &str| write(folder.path(), "models/a.glb", &textured().with("/images/0/uri", uri.into()).binary());
-    let in_window = |uri| {
-        import::open_with(&model(uri), &import::Access::Attended(Default::default()), &|settings| settings).unwrap().0
-    };
+    let in_window = |uri| import::open_with(&model(uri), &import::Access::attended(), &|settings| settings).unwrap().0;
 
     let mut escapes = vec!["../wood.png", outside.to_str().unwrap()];
     #[cfg(unix)]

@@ -117,3 +117,50 @@ fn wrong_usage_is_status_2_and_says_what_is_expected() {
         assert!(finished.errors.contains(hint), "{}", finished.errors);
     }
 }
+
+#[test]
+fn a_trace_holds_each_frame_and_its_passes_in_order() {
+    let folder = workplace();
+    run(folder.path(), "bench square.glb --size 32x32 --frames 3 --trace trace.json").succeeded();
+    let trace: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(folder.path().join("trace.json")).unwrap()).unwrap();
+    let spans = |name: &str| {
+        let named = trace["traceEvents"].as_array().unwrap().iter().filter(|it| it["name"] == name);
+        named.map(|it| ["ts", "dur"].map(|key| it[key].as_f64().unwrap())).collect::<Vec<_>>()
+    };
+    let (frames, passes) = (spans("frame"), spans("gbuffer"));
+    assert_eq!((frames.len(), passes.len()), (3, 3));
+    assert!(frames.iter().zip(passes).all(|(frame, pass)| frame[0] < pass[0] && pass[0] < frame[0] + frame[1]));
+}
+
+#[test]
+fn adapters_are_listed_and_chosen_by_number_or_name() {
+    let folder = workplace();
+    let first = run(folder.path(), "adapters --json").json()[0].clone();
+    let (name, backend) = (first["name"].as_str().unwrap(), first["backend"].as_str().unwrap());
+    for wanted in ["0".to_owned(), name.split(' ').next().unwrap().to_uppercase()] {
+        let flags = format!("--size 8x8 --frames 1 --json --adapter {wanted} --backend {backend}");
+        assert!(
+            run(folder.path(), &format!("bench square.glb {flags}")).json()["adapter"]
+                .as_str()
+                .unwrap()
+                .starts_with(name)
+        );
+    }
+    run(folder.path(), "render square.glb -o a.png --adapter abacus").assert_fails_with(name);
+    let missing = if cfg!(windows) { "metal" } else { "dx12" };
+    run(folder.path(), &format!("render square.glb -o a.png --backend {missing}")).assert_fails_with(missing);
+}
+
+#[test]
+fn completions_know_the_flags_and_the_thumbnailers_command_works() {
+    let folder = workplace();
+    assert!(run(folder.path(), "completions bash").succeeded().output.contains("--pixel-lights"));
+    let command = include_str!("../../packaging/latelight.thumbnailer")
+        .lines()
+        .find_map(|line| line.strip_prefix("Exec=latelight "));
+    run(folder.path(), &command.unwrap().replace("%i", "square.glb").replace("%o", "thumb").replace("%s", "24"))
+        .succeeded();
+    let thumbnail = image::load_from_memory(&std::fs::read(folder.path().join("thumb")).unwrap()).unwrap();
+    assert!(thumbnail.width() == 24 && thumbnail.has_alpha());
+}

@@ -3,7 +3,6 @@
 use glam::{Vec3, vec3};
 use latelight::{
     analysis::{difference::psnr, headless::Headless},
-    gpu::Gpu,
     render::{RankedLight, step_down},
     scene::{
         Scene,
@@ -190,7 +189,7 @@ fn a_lesser_adapter_steps_down_says_so_and_draws_the_same_picture() {
     let (scene, settings) = (clutter(7, 20), Settings { pixel_lights: None, ..from_the_middle(7, 64, 48) });
     assert_eq!(step_down(&GPU, &settings).1, None);
     for (lower, notice) in cases {
-        let gpu = Gpu::headless_with(|device| lower(&mut device.required_limits)).unwrap();
+        let gpu = crate::support::lesser_gpu(|device| lower(&mut device.required_limits));
         assert!(step_down(&gpu, &settings).1.unwrap().contains(notice));
         let mut headless = Headless::open(&gpu, scene.clone(), &settings).unwrap();
         assert!(headless.draw(&settings).unwrap().record.pass("gbuffer").is_none());

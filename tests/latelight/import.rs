@@ -231,7 +231,7 @@ fn scenes_and_variants_are_chosen_by_name_or_index() {
     let path = file.with("/meshes/0/primitives/0/extensions", mappings).save(folder.path());
     let with = |key, name| {
         let adjust = |mut settings: Settings| settings.set(key, name).map(|()| settings).unwrap();
-        import::open_with(&path, &import::Access::Attended(Default::default()), &adjust)
+        import::open_with(&path, &import::Access::attended(), &adjust)
             .map(|it| picture(&it.0, &head_on(ViewMode::Albedo, 1))[0])
     };
     assert_eq!(
@@ -274,10 +274,9 @@ fn size_and_distance_from_the_origin_change_nothing() {
 
 #[test]
 fn a_lesser_adapter_gets_smaller_images_and_meshes_in_parts() {
-    let gpu = latelight::gpu::Gpu::headless_with(|it| {
+    let gpu = crate::support::lesser_gpu(|it| {
         (it.required_limits.max_texture_dimension_2d, it.required_limits.max_buffer_size) = (64, 1 << 17)
-    })
-    .unwrap();
+    });
     let mut file = File::square();
     let texture = file.texture(128, &[[200, 100, 50, 255]; 128]);
     let mut scene = open(&file.with("/materials/0/pbrMetallicRoughness/baseColorTexture", texture));

@@ -36,7 +36,7 @@ fn each_path_records_and_times_its_passes() {
 
 #[test]
 fn an_adapter_without_timestamps_still_draws_and_counts() {
-    let gpu = Gpu::headless_with(|device| device.required_features = wgpu::Features::empty()).unwrap();
+    let gpu = crate::support::lesser_gpu(|device| device.required_features = wgpu::Features::empty());
     let frame = record(&gpu, clutter(1, 20), &plain_settings(64, 48));
     assert!(frame.gpu_ms().is_none() && frame.cpu_ms > 0.0 && frame.draws() > 10);
 }

@@ -299,22 +299,17 @@ fn the_window_keeps_the_last_good_scene_and_reloads_when_a_named_file_is_mended(
     let save =
         |more: &str| write(folder.path(), "scene.toml", format!("version = 1\n{}", squares(&[(0.0, more)])).as_bytes());
     let mut it = Interface::of_file(save(""));
-    let wait_for = |it: &mut Interface, text: &str| {
-        (0..600)
-            .find(|_| (std::thread::sleep(std::time::Duration::from_millis(50)), it.step(), it.says(text)).2)
-            .expect(text);
-    };
     it.drag(egui::pos2(600.0, 400.0), egui::pos2(640.0, 400.0));
     save("shader = 'mine.wgsl'");
-    wait_for(&mut it, "cannot read mine.wgsl");
+    it.wait_until(|it| it.says("cannot read mine.wgsl"));
     it.assert_says("1 object");
     write(
         folder.path(),
         "mine.wgsl",
         b"#parameter shine 1 0 1\nfn edit_surface(s: ptr<function, Surface>, at: Point) { s.roughness = shine(); }",
     );
-    wait_for(&mut it, "SHADERS");
-    assert!(!it.says("mine.wgsl") && it.harness.state().world.free_camera.is_some());
+    it.wait_until(|it| it.says("SHADERS"));
+    assert!(!it.says("mine.wgsl") && it.world().free_camera.is_some());
     it.click("m0");
     it.assert_says("shine");
 }

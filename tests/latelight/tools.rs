@@ -26,6 +26,7 @@ fn interface() -> Interface {
             point(Vec3::splat(20.0 * 0.5f32.powi(light)), None),
         );
     }
+    scene.origins.models = vec![scene.spans_since(&Default::default())];
     Interface::of(scene, Settings { time: Some(0.0), ..plain_settings(1, 1) })
 }
 
@@ -33,11 +34,11 @@ fn interface() -> Interface {
 fn the_view_tab_changes_the_path_shows_legends_and_probes_a_pixel() {
     let mut it = interface();
     it.click("vertex-lit");
-    assert_eq!(it.harness.state().world.settings.path, RenderPath::VertexLit);
-    it.harness.state_mut().world.settings.view = latelight::scene::settings::ViewMode::Passes;
+    assert_eq!(it.world().settings.path, RenderPath::VertexLit);
+    it.world().settings.view = latelight::scene::settings::ViewMode::Passes;
     it.settle();
     it.assert_says("forward-add");
-    it.drag(pos2(600.0, 470.0), pos2(600.0, 470.0));
+    it.drag(pos2(600.0, 570.0), pos2(600.0, 570.0));
     it.assert_says("Roughness");
     it.press(Key::Escape);
     assert!(!it.says("Roughness"));
@@ -47,9 +48,11 @@ fn the_view_tab_changes_the_path_shows_legends_and_probes_a_pixel() {
 fn a_light_marked_not_important_leaves_the_pixel_lights() {
     let mut it = interface();
     it.click("forward");
-    it.click("importance");
+    it.click("Edit");
+    it.click("light 0");
+    it.click("Importance");
     it.click("not-important");
-    assert_eq!(it.harness.state().world.stage.scene.lights[0].importance, Importance::NotImportant);
+    assert_eq!(it.world().stage.scene.lights[0].importance, Importance::NotImportant);
     it.click("Debug");
     it.click("forward-base, 1 step");
     it.assert_says("light 1, light 2, light 3, light 4");
@@ -67,11 +70,11 @@ fn the_compare_tab_measures_both_sides_in_each_arrangement() {
     it.drag(pos2(596.0, 300.0), pos2(748.0, 300.0));
     assert!((wipe(&it) - 0.75).abs() < 0.02, "{}", wipe(&it));
 
-    let whole = it.harness.state().world.settings.size;
+    let whole = it.world().settings.size;
     it.click("side by side");
-    assert!(it.harness.state().world.settings.size.x.abs_diff(whole.x / 2) <= 1);
+    assert!(it.world().settings.size.x.abs_diff(whole.x / 2) <= 1);
     it.press(Key::X);
-    assert_eq!(it.harness.state().world.settings.size, whole);
+    assert_eq!(it.world().settings.size, whole);
     it.click("difference");
     it.click("forward-plus");
     it.assert_says("PSNR: identical");
@@ -113,5 +116,6 @@ fn the_advice_tab_lists_what_to_fix() {
     let mut it = interface();
     it.click("Advice");
     it.assert_says("LIGHTS WITH NO RANGE");
-    it.assert_says("node 0 in Brass");
+    it.click("node 0 in Brass");
+    it.assert_says("Base colour");
 }

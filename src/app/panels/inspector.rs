@@ -8,7 +8,7 @@ use crate::{
     render::Stage,
     scene::{
         choose,
-        settings::{Background, Environment, RenderPath, Settings},
+        settings::{Background, Choice, Environment, RenderPath, Settings, ViewMode},
     },
 };
 
@@ -17,7 +17,15 @@ const SLIDER_PIXEL_LIGHTS: u32 = 64;
 
 /// The path, and the settings that only it has.
 pub fn path(ui: &mut Ui, settings: &mut Settings) {
-    toggle(ui, &mut settings.path);
+    toggle(ui, &mut settings.path, |path| match path {
+        RenderPath::Deferred => "Writes each pixel's surface into a G-buffer, and then lights it once",
+        RenderPath::ForwardPlus => "Lights each object as it is drawn, from lists of the lights that reach each tile",
+        RenderPath::Forward => {
+            "Draws each object again for each of its few strongest lights, and approximates the rest"
+        }
+        RenderPath::VertexLit => "Lights only the vertices, with no shadows or normal maps",
+        RenderPath::Reference => "Evaluates every light at every pixel: slow, and the measure of the others",
+    });
     if settings.path == RenderPath::Forward {
         setting(ui, "Pixel lights", "pixel-lights", |ui| {
             let mut number = settings.pixel_lights.unwrap_or(SLIDER_PIXEL_LIGHTS + 1);
@@ -37,6 +45,24 @@ pub fn path(ui: &mut Ui, settings: &mut Settings) {
     {
         settings.prepass = Some(prepass);
     }
+}
+
+/// A menu with a column for each family of views.
+pub fn view(ui: &mut Ui, view: &mut ViewMode) -> egui::Response {
+    let menu = egui::ComboBox::from_id_salt("view").selected_text(view.name()).height(600.0);
+    let columns = |ui: &mut Ui| {
+        let families: Vec<_> = ViewMode::ALL.chunk_by(|a, b| a.family() == b.family()).collect();
+        for column in [&families[..3], &families[3..5], &families[5..]] {
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing.y = 1.0;
+                for family in column {
+                    section(ui, family[0].family());
+                    family.iter().for_each(|&option| _ = ui.selectable_value(view, option, option.name()));
+                }
+            });
+        }
+    };
+    menu.show_ui(ui, |ui| ui.horizontal_top(columns)).response.accessible_name("view")
 }
 
 /// The choices that the file offers, and the timeline.
@@ -66,7 +92,8 @@ pub fn contents(ui: &mut Ui, world: &mut World) {
     }
     if has_motion {
         ui.horizontal(|ui| {
-            ui.checkbox(&mut world.playback.playing, "Play").on_hover_text("Space");
+            ui.checkbox(&mut world.playback.playing, "Play")
+                .on_hover_text("Plays the animation, the extra lights and the shaders (Space)");
             ui.spacing_mut().slider_width = ui.available_width() - 66.0;
             let mut time = world.playback.moment(duration).animation.unwrap_or(0.0);
             if duration > 0.0
@@ -119,16 +146,16 @@ pub fn lights(ui: &mut Ui, world: &mut World) {
     for (label, key, value, range) in sliders {
         setting(ui, label, key, |ui| ui.add(Slider::new(value, range).clamping(SliderClamping::Edits)));
     }
-    world.wants_probes_refreshed |= !world.stage.scene.probes.is_empty() && ui.button("Refresh the probes").clicked();
+    world.wants_probes_refreshed |= !world.stage.scene.probes.is_empty()
+        && ui.button("Refresh the probes").on_hover_text("Captures the scene as it now stands").clicked();
     ui.horizontal_wrapped(|ui| {
         let mut sky = settings.background == Background::Environment;
-        if ui.checkbox(&mut sky, "Sky").changed() {
+        if ui.checkbox(&mut sky, "Sky").on_hover_text("Whether the environment shows behind the scene").changed() {
             let [red, green, blue, _] = theme::WELL.to_array();
             settings.background = if sky { Background::Environment } else { Background::Color([red, green, blue]) };
         }
         ui.checkbox(&mut settings.scene_lights, "Scene's lights").on_hover_text(Settings::help("scene-lights"));
     });
-    importance(ui, world);
 }
 
 pub fn light_range(ui: &mut Ui, label: &str, world: &mut World) {
@@ -136,26 +163,6 @@ pub fn light_range(ui: &mut Ui, label: &str, world: &mut World) {
     setting(ui, label, "light-range", |ui| {
         slider_or(ui, "auto", &mut world.settings.light_range, automatic, radius * 0.002..=radius * 2.0)
     });
-}
-
-fn importance(ui: &mut Ui, World { stage, selected_light, .. }: &mut World) {
-    let Some(mut importance) = stage.scene.lights.get(*selected_light).map(|light| light.importance) else { return };
-    let before = (*selected_light, importance);
-    ui.horizontal(|ui| {
-        ui.spacing_mut().combo_width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
-        menu(ui, "light", &stage.scene.light_name(*selected_light), |ui| {
-            let height = ui.spacing().interact_size.y;
-            egui::ScrollArea::vertical().max_height(180.0).show_rows(ui, height, stage.scene.lights.len(), |ui, lights| {
-                lights.for_each(|light| drop(ui.selectable_value(selected_light, light, stage.scene.light_name(light))));
-            });
-        });
-        choice_menu(ui, "importance", &mut importance);
-    })
-    .response
-    .on_hover_text("A light's importance. On the forward path an important light is always per pixel, and one that is not never is.");
-    if importance != before.1 {
-        stage.edit().lights[before.0].importance = importance;
-    }
 }
 
 pub fn picture(ui: &mut Ui, stage: &Stage, settings: &mut Settings) {
@@ -186,8 +193,11 @@ pub fn camera(ui: &mut Ui, world: &mut World) {
     section(ui, "Camera (C)");
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        for (mode, name) in [(Mode::Orbit, "orbit"), (Mode::Fly, "fly")] {
-            if ui.add(egui::Button::new(name).selected(world.mode == mode)).clicked() {
+        for (mode, name, help) in [
+            (Mode::Orbit, "orbit", "Dragging circles a point"),
+            (Mode::Fly, "fly", "Dragging turns the camera where it stands"),
+        ] {
+            if ui.add(egui::Button::new(name).selected(world.mode == mode)).on_hover_text(help).clicked() {
                 world.mode = mode;
             }
         }

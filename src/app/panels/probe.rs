@@ -4,9 +4,10 @@ use anyhow::Result;
 use egui::{Align2, Response, Ui};
 use glam::{UVec2, Vec3};
 
-use super::widgets::{card, hint, pressed, row};
+use super::widgets::{card, hint, pixel_under, row};
 use crate::{
     app::{
+        keys::Command,
         theme,
         world::{Shot, World},
     },
@@ -26,11 +27,8 @@ pub struct PixelProbe {
 
 impl PixelProbe {
     pub fn show(&mut self, ui: &Ui, picture: &Response) {
-        if let Some(at) = picture.interact_pointer_pos().filter(|_| picture.clicked()) {
-            let at = (at - picture.rect.min) * ui.pixels_per_point();
-            self.clicked = Some(UVec2::new(at.x as u32, at.y as u32));
-        }
-        if pressed(ui, egui::Key::Escape) {
+        self.clicked = pixel_under(picture).filter(|_| picture.clicked()).or(self.clicked);
+        if Command::Dismiss.pressed(ui) {
             self.found = None;
         }
         let Some((pixel, Probe { surface, radiance, shown })) = &self.found else { return };

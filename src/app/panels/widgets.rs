@@ -10,7 +10,8 @@ use crate::{
     scene::settings::{Choice, Settings},
 };
 
-const LABEL_WIDTH: f32 = 72.0;
+const LABEL_WIDTH: f32 = 78.0;
+const MARGIN: f32 = 10.0;
 
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(9.0);
@@ -19,24 +20,29 @@ pub fn section(ui: &mut Ui, title: &str) {
 
 /// A labelled control, with the help of the setting that it edits as a tooltip.
 pub fn setting(ui: &mut Ui, label: &str, key: &str, control: impl FnOnce(&mut Ui) -> Response) {
+    labelled(ui, label, Settings::help(key), control);
+}
+
+pub fn labelled(ui: &mut Ui, label: &str, help: &str, control: impl FnOnce(&mut Ui) -> Response) {
     ui.horizontal(|ui| {
         let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
         let label = ui.allocate_ui_with_layout(size, *ui.layout(), |ui| {
             ui.set_min_size(size);
-            ui.label(label).on_hover_text(Settings::help(key))
+            ui.add(egui::Label::new(label).truncate().show_tooltip_when_elided(false)).on_hover_text(help)
         });
         ui.spacing_mut().slider_width = (ui.available_width() - 66.0).max(40.0);
         ui.spacing_mut().combo_width = ui.available_width();
-        control(ui).labelled_by(label.inner.id);
+        control(ui).labelled_by(label.inner.id).on_hover_text(help);
     });
 }
 
-/// One button for each option.
-pub fn toggle<T: Choice>(ui: &mut Ui, value: &mut T) {
+/// One button for each option, with a tooltip.
+pub fn toggle<T: Choice>(ui: &mut Ui, value: &mut T, help: impl Fn(T) -> &'static str) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
         for &option in T::ALL {
-            if ui.add(egui::Button::new(option.name()).selected(*value == option)).clicked() {
+            if ui.add(egui::Button::new(option.name()).selected(*value == option)).on_hover_text(help(option)).clicked()
+            {
                 *value = option;
             }
         }
@@ -93,12 +99,15 @@ pub fn warning(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).small().color(theme::WARNING));
 }
 
+pub fn card_frame() -> egui::Frame {
+    egui::Frame::new().fill(theme::WELL.gamma_multiply(0.9)).corner_radius(6).inner_margin(MARGIN)
+}
+
 /// A dark card over one corner of the picture.
 pub fn card(ui: &Ui, id: &str, picture: Rect, corner: Align2, contents: impl FnOnce(&mut Ui)) {
-    const MARGIN: f32 = 10.0;
     let area = egui::Area::new(egui::Id::unique(id)).pivot(corner).interactable(false).fade_in(false);
     area.fixed_pos(corner.pos_in_rect(&picture.shrink(MARGIN))).show(ui.ctx(), |ui| {
-        egui::Frame::new().fill(theme::WELL.gamma_multiply(0.9)).corner_radius(6).inner_margin(MARGIN).show(ui, |ui| {
+        card_frame().show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.spacing_mut().interact_size.y = 15.0;
             contents(ui);
@@ -115,12 +124,8 @@ pub fn caption(painter: &egui::Painter, picture: Rect, corner: Align2, text: Str
     painter.galley(place.min + padding, words, theme::TEXT);
 }
 
-/// How often a shortcut with no modifier was pressed in this frame, unless the user is typing.
-pub fn presses(ui: &Ui, key: egui::Key) -> usize {
-    let is_typing = ui.ctx().egui_wants_keyboard_input();
-    ui.input(|input| if is_typing || !input.modifiers.is_none() { 0 } else { input.num_presses(key) })
-}
-
-pub fn pressed(ui: &Ui, key: egui::Key) -> bool {
-    presses(ui, key) > 0
+/// The picture's pixel that the pointer is pressing on.
+pub fn pixel_under(picture: &Response) -> Option<glam::UVec2> {
+    let at = (picture.interact_pointer_pos()? - picture.rect.min) * picture.ctx.pixels_per_point();
+    Some(glam::UVec2::new(at.x as u32, at.y as u32))
 }

@@ -15,9 +15,11 @@ use crate::{
         display::Canvas,
         pane::Pane,
         panels::widgets::{hint, scrolling, section},
+        preferences::Preferences,
         world::World,
     },
     gpu::Gpu,
+    render::ViewTarget,
 };
 
 pub struct Advice {
@@ -33,7 +35,7 @@ impl Default for Advice {
 }
 
 impl Tool for Advice {
-    fn panel(&mut self, ui: &mut Ui, _: &mut World) {
+    fn panel(&mut self, ui: &mut Ui, world: &mut World, _: &mut Preferences) {
         scrolling(ui, |ui| {
             if self.topics.is_empty() {
                 section(ui, if self.is_stale { "Looking…" } else { "Nothing is in view" });
@@ -44,7 +46,15 @@ impl Tool for Advice {
                 for item in &topic.items {
                     ui.horizontal_wrapped(|ui| {
                         ui.spacing_mut().item_spacing.y = 0.0;
-                        ui.label(&item.name);
+                        let name = ui.add(egui::Label::new(&item.name).sense(egui::Sense::click()));
+                        if item.node.is_some()
+                            && name
+                                .on_hover_cursor(egui::CursorIcon::PointingHand)
+                                .on_hover_text("Select it in Edit")
+                                .clicked()
+                        {
+                            (world.selected, world.wants_selection_shown) = (item.node, true);
+                        }
                         ui.label(RichText::new(&item.finding).weak());
                     });
                 }
@@ -70,8 +80,16 @@ impl Tool for Advice {
         Ok(pause)
     }
 
+    fn targets(&self) -> Vec<&ViewTarget> {
+        self.pane.target.iter().collect()
+    }
+
     fn close(&mut self, canvas: &mut Canvas) {
         self.pane.close(canvas);
+    }
+
+    fn forget_scene(&mut self) {
+        self.topics.clear();
     }
 
     fn holds_time(&self) -> bool {

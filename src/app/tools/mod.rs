@@ -3,6 +3,7 @@
 mod advice;
 mod compare;
 mod debugger;
+mod edit;
 mod sweep;
 mod view;
 
@@ -11,9 +12,10 @@ use std::time::Duration;
 use anyhow::Result;
 use egui::Ui;
 
-use super::{display::Canvas, world::World};
+use super::{display::Canvas, preferences::Preferences, world::World};
 use crate::{
     gpu::Gpu,
+    render::ViewTarget,
     scene::settings::{Settings, choice},
 };
 
@@ -23,6 +25,7 @@ choice!(Tab {
     Sweep = "Sweep",
     Debug = "Debug",
     Advice = "Advice",
+    Edit = "Edit",
 });
 
 impl Tab {
@@ -33,13 +36,14 @@ impl Tab {
             Self::Sweep => "Frame time against light count or resolution",
             Self::Debug => "Freeze a frame and step through its draws",
             Self::Advice => "What costs the most in this view",
+            Self::Edit => "Find, inspect and change objects, lights and materials",
         }
     }
 }
 
 pub trait Tool {
     /// Fills the panel on the left.
-    fn panel(&mut self, ui: &mut Ui, world: &mut World);
+    fn panel(&mut self, ui: &mut Ui, world: &mut World, preferences: &mut Preferences);
 
     /// Fills the rest of the window.
     fn picture(&mut self, ui: &mut Ui, world: &mut World, gpu: &Gpu);
@@ -49,6 +53,14 @@ pub trait Tool {
 
     fn close(&mut self, canvas: &mut Canvas);
 
+    /// Those whose pictures it shows.
+    fn targets(&self) -> Vec<&ViewTarget> {
+        Vec::new()
+    }
+
+    /// The scene has been read again, so its indices mean other things.
+    fn forget_scene(&mut self) {}
+
     /// Whether the clock stands still for it.
     fn holds_time(&self) -> bool {
         false
@@ -56,7 +68,7 @@ pub trait Tool {
 }
 
 /// In the order of the tabs.
-pub struct Tools([Box<dyn Tool>; 5]);
+pub struct Tools([Box<dyn Tool>; 6]);
 
 impl Tools {
     pub fn new(settings: &Settings) -> Self {
@@ -66,7 +78,12 @@ impl Tools {
             Box::new(sweep::SweepTool::default()),
             Box::new(debugger::Debugger::default()),
             Box::new(advice::Advice::default()),
+            Box::new(edit::EditTool::default()),
         ])
+    }
+
+    pub fn forget_scene(&mut self) {
+        self.0.iter_mut().for_each(|tool| tool.forget_scene());
     }
 
     pub fn get(&mut self, tab: Tab) -> &mut dyn Tool {
@@ -82,6 +99,6 @@ fn steerable(ui: &mut Ui, world: &mut World) -> egui::Response {
     picture
 }
 
-fn sooner(a: Option<Duration>, b: Option<Duration>) -> Option<Duration> {
+pub fn sooner(a: Option<Duration>, b: Option<Duration>) -> Option<Duration> {
     a.into_iter().chain(b).min()
 }

@@ -19,6 +19,7 @@ use crate::{
             inspector,
             widgets::{hint, scrolling, section, setting, toggle, warning},
         },
+        preferences::Preferences,
         theme,
         world::World,
     },
@@ -50,7 +51,7 @@ impl Default for SweepTool {
 }
 
 impl Tool for SweepTool {
-    fn panel(&mut self, ui: &mut Ui, world: &mut World) {
+    fn panel(&mut self, ui: &mut Ui, world: &mut World, _: &mut Preferences) {
         scrolling(ui, |ui| {
             ui.add_enabled_ui(!self.is_wanted, |ui| self.plan(ui, world));
             ui.add_space(12.0);
@@ -95,12 +96,15 @@ impl Tool for SweepTool {
         };
         let sweep = self.running.insert(sweep);
         let stepped = sweep.step(canvas.gpu, &mut world.stage);
-        world.problem = stepped.as_ref().err().map(|error| format!("{error:#}"));
-        (self.is_wanted, self.curves) = (stepped.unwrap_or(false), Some(sweep.curves.clone()));
-        Ok(Some(Duration::ZERO))
+        (self.is_wanted, self.curves) = (matches!(stepped, Ok(true)), Some(sweep.curves.clone()));
+        stepped.map(|_| Some(Duration::ZERO))
     }
 
     fn close(&mut self, _: &mut Canvas) {}
+
+    fn forget_scene(&mut self) {
+        self.running = None;
+    }
 
     fn holds_time(&self) -> bool {
         true
@@ -111,15 +115,21 @@ impl SweepTool {
     fn plan(&mut self, ui: &mut Ui, world: &mut World) {
         section(ui, "Paths");
         for (chosen, path) in self.chosen.iter_mut().zip(RenderPath::ALL) {
-            ui.checkbox(chosen, path.name());
+            ui.checkbox(chosen, path.name()).on_hover_text("Whether this path is timed");
         }
         section(ui, "Against");
-        toggle(ui, &mut self.axis);
+        toggle(ui, &mut self.axis, |axis| match axis {
+            Axis::Lights => "From 1 to 16,384 extra lights, with the scene's own off",
+            Axis::Resolution => "From 320 to 3,840 pixels on the longer side",
+        });
         if self.axis != Axis::Lights {
             return;
         }
         section(ui, "Light range");
-        toggle(ui, &mut self.constant);
+        toggle(ui, &mut self.constant, |constant| match constant {
+            Constant::Overlap => "Lights shrink as they multiply",
+            Constant::Range => "Lights keep their size",
+        });
         if self.constant == Constant::Range {
             inspector::light_range(ui, "Range", world);
             hint(ui, "Each light stays as large, so more of them reach each pixel.");

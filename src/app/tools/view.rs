@@ -3,23 +3,25 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use egui::{Align2, Key, Ui};
+use egui::{Align2, Ui};
 
 use super::{Tool, sooner, steerable};
 use crate::{
     app::{
         display::Canvas,
+        keys::Command,
         pane::Pane,
         panels::{
             inspector, overlay, parameters,
             probe::PixelProbe,
-            widgets::{caption, choice_menu, hint, pressed, scrolling, section, setting},
+            widgets::{caption, hint, scrolling, section, setting},
         },
+        preferences::Preferences,
         world::World,
     },
     gpu::Gpu,
-    render::THUMBNAIL_VIEWS,
-    scene::settings::{Choice, RenderPath, Settings, ViewMode},
+    render::{THUMBNAIL_VIEWS, ViewTarget},
+    scene::settings::{Choice, Settings, ViewMode},
 };
 
 pub struct ViewTool {
@@ -31,22 +33,28 @@ pub struct ViewTool {
 
 impl Default for ViewTool {
     fn default() -> Self {
-        Self { pane: Pane::new(3).in_full(), probe: PixelProbe::default(), shows_timings: true, keeps_drawing: false }
+        Self {
+            pane: Pane::new(3).converging().with_thumbnails(),
+            probe: PixelProbe::default(),
+            shows_timings: true,
+            keeps_drawing: false,
+        }
     }
 }
 
 impl Tool for ViewTool {
-    fn panel(&mut self, ui: &mut Ui, world: &mut World) {
-        if pressed(ui, Key::P) {
-            let deferred = world.settings.path == RenderPath::Deferred;
-            world.settings.path = if deferred { RenderPath::ForwardPlus } else { RenderPath::Deferred };
+    fn panel(&mut self, ui: &mut Ui, world: &mut World, preferences: &mut Preferences) {
+        if Command::SwitchPath.pressed(ui) {
+            world.settings.path = world.settings.path.other();
         }
-        self.shows_timings ^= pressed(ui, Key::T);
+        preferences.shows_timings ^= Command::Timings.pressed(ui);
+        self.shows_timings = preferences.shows_timings;
         scrolling(ui, |ui| {
             section(ui, "Path (P)");
             inspector::path(ui, &mut world.settings);
             ui.horizontal_wrapped(|ui| {
-                ui.checkbox(&mut self.shows_timings, "Timings (T)");
+                ui.checkbox(&mut preferences.shows_timings, "Timings (T)")
+                    .on_hover_text("Shows what each pass costs, over the picture");
                 ui.checkbox(&mut self.keeps_drawing, "Keep drawing")
                     .on_hover_text("Draw even when nothing changes, to time a still view");
             });
@@ -54,7 +62,7 @@ impl Tool for ViewTool {
             parameters::show(ui, world);
             inspector::lights(ui, world);
             section(ui, "Show");
-            setting(ui, "View", "view", |ui| choice_menu(ui, "view", &mut world.settings.view));
+            setting(ui, "View", "view", |ui| inspector::view(ui, &mut world.settings.view));
             self.thumbnails(ui, &mut world.settings);
             hint(ui, "Click the picture to probe a pixel.");
             section(ui, "Picture");
@@ -80,6 +88,10 @@ impl Tool for ViewTool {
         let shot = world.shot(canvas.gpu)?;
         let probed = self.probe.read(canvas.gpu, world, shot.0)?.then_some(Duration::ZERO);
         Ok(sooner(probed, self.pane.draw(canvas, &world.stage, &world.settings, shot)?))
+    }
+
+    fn targets(&self) -> Vec<&ViewTarget> {
+        self.pane.target.iter().collect()
     }
 
     fn close(&mut self, canvas: &mut Canvas) {

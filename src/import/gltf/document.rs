@@ -15,6 +15,7 @@ use crate::import::{Access, budget::Budget, read_file};
 
 pub struct Document {
     pub json: Root,
+    pub access: Access,
     pub resolver: Resolver,
     pub budget: Budget,
     buffers: Vec<Vec<u8>>,
@@ -65,7 +66,7 @@ impl Document {
             meshopt::of(view).map(decode).transpose().in_entry("bufferViews", index)
         };
         let decompressed = json.buffer_views.par_iter().enumerate().map(decompress).collect::<Result<_>>()?;
-        Ok(Self { json, resolver, budget, buffers, decompressed })
+        Ok(Self { json, access: access.clone(), resolver, budget, buffers, decompressed })
     }
 
     /// A buffer view's bytes and stride.

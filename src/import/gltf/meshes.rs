@@ -143,7 +143,8 @@ fn build_geometries(
             .in_entry("meshes", mesh);
         built.map(|geometry| geometry.named(&json.name))
     };
-    scene.geometries = jobs.par_iter().map(build).collect::<Result<_>>()?;
+    document.access.expect_steps(jobs.len());
+    scene.geometries = jobs.par_iter().map(|job| document.access.step(|| build(job))).collect::<Result<_>>()?;
     parts.iter_mut().for_each(|parts| parts.retain(|&(geometry, _)| !scene.geometries[geometry].indices.is_empty()));
     Ok(parts)
 }

@@ -19,7 +19,7 @@ use std::{collections::BTreeSet, path::Path};
 use anyhow::{Context, Result, ensure};
 
 use super::Access;
-use crate::scene::{Scene, choose, settings::Settings};
+use crate::scene::{Scene, choose, geometry::MOST_UV_SETS, settings::Settings};
 use document::Document;
 use place::{Place, each};
 
@@ -84,11 +84,13 @@ pub fn import(path: &Path, access: &Access, settings: &Settings) -> Result<Scene
             .give_textures(&document, &json.materials[used], &mut scene.materials[used])
             .in_entry("materials", used)?;
     }
-    let (images, objects) = rayon::join(
-        || wanted.decode(&document, matches!(access, Access::Attended(_))),
-        || meshes::import(&document, &materials, &mut tree, &mut scene),
-    );
+    let (images, objects) =
+        rayon::join(|| wanted.decode(&document), || meshes::import(&document, &materials, &mut tree, &mut scene));
     let ((), (images, warnings)) = (objects?, images?);
+    let mut uv_sets = scene.materials.iter().flat_map(|it| it.textures.iter().flatten()).map(|it| it.uv_set);
+    if uv_sets.any(|set| set >= MOST_UV_SETS) {
+        scene.warnings.push(format!("drawn without TEXCOORD_{MOST_UV_SETS} and later sets"));
+    }
     scene.images = images;
     scene.warnings.extend(warnings.into_iter().flatten());
     animation::import(&document, &tree, &mut scene)?;

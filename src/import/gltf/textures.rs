@@ -87,8 +87,8 @@ impl WantedImages {
         }))
     }
 
-    /// With `is_lenient`, a failure gives a placeholder and a warning.
-    pub fn decode(&self, document: &Document, is_lenient: bool) -> Result<(Vec<Image>, Vec<Option<String>>)> {
+    /// If someone is watching, a failure gives a placeholder and a warning.
+    pub fn decode(&self, document: &Document) -> Result<(Vec<Image>, Vec<Option<String>>)> {
         let decode = |&Wanted { source, encoding, cutoff }: &Wanted| {
             let json = &document.json.images[source];
             let file = json.uri.as_ref().filter(|uri| !uri.starts_with("data:"));
@@ -98,13 +98,14 @@ impl WantedImages {
                 .at(&name)
             {
                 Ok(image) => Ok((Image { name, ..image }, None)),
-                Err(error) if is_lenient => {
+                Err(error) if document.access.is_attended => {
                     Ok((placeholder(encoding), Some(format!("A placeholder stands in for {error}"))))
                 }
                 Err(error) => Err(error),
             }
         };
-        self.list.par_iter().with_max_len(1).map(decode).collect()
+        document.access.expect_steps(self.list.len());
+        self.list.par_iter().with_max_len(1).map(|it| document.access.step(|| decode(it))).collect()
     }
 }
 

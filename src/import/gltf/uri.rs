@@ -28,11 +28,9 @@ pub struct Resolver {
 impl Resolver {
     pub fn new(file: &Path, access: &Access) -> Result<Self> {
         let folder = Path::new(".").join(file).parent().unwrap_or(Path::new(".")).canonicalize()?;
-        let root = match access {
-            Access::Unattended(Some(root)) => {
-                root.canonicalize().with_context(|| format!("--root {}", root.display()))?
-            }
-            _ => folder.clone(),
+        let root = match &access.root {
+            Some(root) => root.canonicalize().with_context(|| format!("--root {}", root.display()))?,
+            None => folder.clone(),
         };
         Ok(Self { folder, root, access: access.clone() })
     }
@@ -66,11 +64,9 @@ impl Resolver {
             .or_else(|error| self.folder.join(uri).canonicalize().or(Err(error)));
         let path = path.with_context(|| format!("cannot read {uri}"))?;
         let is_allowed = [&self.folder, &self.root].iter().any(|it| path.starts_with(it))
-            || (matches!(self.access, Access::Attended(_)) && Path::new(&decoded).is_relative());
-        let remedy = match self.access {
-            Access::Attended(_) => "make the URI relative",
-            Access::Unattended(_) => "give a folder that holds it as --root",
-        };
+            || (self.access.is_attended && Path::new(&decoded).is_relative());
+        let remedy =
+            if self.access.is_attended { "make the URI relative" } else { "give a folder that holds it as --root" };
         ensure!(is_allowed, "{uri} is outside {}; to allow it, {remedy}", self.root.display());
         Ok(path)
     }

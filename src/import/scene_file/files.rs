@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, include_dir};
 
-use super::{shader, table::Value};
+use super::{EXAMPLE, shader, table::Value};
 use crate::{
     import::{Access, budget::Budget, image, read_file},
     scene::{
@@ -39,11 +39,11 @@ impl<'a> Files<'a> {
     }
 
     fn read(&self, name: &str) -> Result<Vec<u8>> {
-        let built_in = || Ok(EXAMPLES.get_file(name).context("it is not built in")?.contents().to_vec());
-        self.folder
-            .as_ref()
-            .map_or_else(built_in, |_| read_file(&self.path(name)?))
-            .with_context(|| format!("cannot read {name}"))
+        let bytes = match name.strip_prefix(EXAMPLE).or(self.folder.is_none().then_some(name)) {
+            Some(name) => EXAMPLES.get_file(name).map(|file| file.contents().to_vec()).context("it is not built in"),
+            None => read_file(&self.path(name)?),
+        };
+        bytes.with_context(|| format!("cannot read {name}"))
     }
 
     /// Adds it to the scene, once.

@@ -11,6 +11,7 @@ use super::{
 use crate::scene::{
     Casting, Object, Scene,
     material::{Alpha, Factor, Material, Model, Screen, Slot},
+    property::Property,
     settings::Choice,
     shader::UserShader,
     state::{Blend, BlendMode, BlendOperation, Cull, DepthTest, State, Stencil, StencilTest, StencilWrite},
@@ -29,7 +30,7 @@ pub fn read(
 ) -> Result<()> {
     let mut material = scene.materials[index].clone();
     for &factor in Factor::ALL {
-        let Some(value) = table.get(&factor.name().replace('_', "-")) else { continue };
+        let Some(value) = table.get(&Property::Factor(factor).key()) else { continue };
         match material.factor(factor).len() {
             1 => material.set(factor, &[value.number()?]),
             4 if value.items().len() == 4 => material.set(factor, &value.doubles::<4>()?.map(|it| it as f32)),
@@ -181,7 +182,8 @@ pub fn finish(scene: &mut Scene, companions: Vec<Companion>) {
     for index in 0..scene.objects.len() {
         let material = &scene.materials[scene.objects[index].material];
         if material.screen == Some(Screen::Mirror) {
-            scene.objects[index].material = scene.add_material(material.clone());
+            let (twin, object) = (scene.add_material(material.clone()), &mut scene.objects[index]);
+            scene.origins.twins.push((twin, std::mem::replace(&mut object.material, twin)));
         }
     }
 }

@@ -11,6 +11,7 @@ use toml::{
 
 use crate::scene::{
     color::from_codes,
+    origins::Address,
     settings::{Choice, parse},
 };
 
@@ -73,7 +74,7 @@ impl<'a> Value<'a> {
             DeValue::Float(it) => it.as_str().parse().ok(),
             _ => None,
         };
-        number.filter(|number| number.abs() < 1e18).ok_or_else(|| self.error("expected a number"))
+        number.filter(|number| number.abs() <= 1e18).ok_or_else(|| self.error("expected a number"))
     }
 
     pub fn number(self) -> Result<f32> {
@@ -186,8 +187,9 @@ impl<'a> Table<'a> {
     }
 
     /// Each table of an array of them.
-    pub fn each(&self, key: &str, mut read: impl FnMut(&Self) -> Result<()>) -> Result<()> {
-        self.get(key).into_iter().flat_map(Value::items).try_for_each(|item| item.table(&mut read))
+    pub fn each(&self, key: &'static str, mut read: impl FnMut(&Self, &Address) -> Result<()>) -> Result<()> {
+        let mut items = self.get(key).into_iter().flat_map(Value::items).enumerate();
+        items.try_for_each(|(index, item)| item.table(|table| read(table, &Address::Entry(key, index))))
     }
 
     pub fn named(&self, key: &str) -> Result<Vec<(&'a str, Value<'a>)>> {

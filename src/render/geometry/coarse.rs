@@ -25,6 +25,10 @@ impl Coarseness {
 pub struct CoarseIndices(Mutex<HashMap<Coarseness, Option<wgpu::Buffer>>>);
 
 impl CoarseIndices {
+    pub fn bytes(&self) -> u64 {
+        self.0.lock().expect("no panic under the lock").values().flatten().map(wgpu::Buffer::size).sum()
+    }
+
     pub fn get(&self, gpu: &Gpu, geometry: &Geometry, coarseness: Coarseness) -> Option<wgpu::Buffer> {
         let simplified = || {
             let positions = meshopt::VertexDataAdapter::new(bytemuck::cast_slice(&geometry.positions), 12, 0).ok()?;

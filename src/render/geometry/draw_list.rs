@@ -253,6 +253,11 @@ impl DrawList {
         values
     }
 
+    /// Between them they draw every object, without the additions to the opaque ones.
+    pub fn queues(&self) -> [&[Draw]; 4] {
+        [&self.opaque, &self.layered, &self.late, &self.peeled]
+    }
+
     pub fn objects(&self, draw: &Draw) -> &[usize] {
         &self.objects[draw.instances.start as usize..draw.instances.end as usize]
     }

@@ -54,7 +54,10 @@ pub struct Shading {
 
 struct Prepared {
     uniform: wgpu::Buffer,
-    bound: [Option<Source>; BINDINGS.len()],
+    /// At rest.
+    numbers: Vec<f32>,
+    /// For each binding, and then each overflow layer.
+    sources: Vec<Option<Source>>,
     overflow: Texture,
     shading: usize,
 }
@@ -69,28 +72,32 @@ impl Materials {
         it
     }
 
-    /// Takes up any change to the materials.
+    /// Takes up any change to the materials. One whose textures are as they were keeps its buffer and its group.
     pub fn prepare(&mut self, gpu: &Gpu, materials: &[Material]) {
-        let no_overflow = self.placeholder.seen_as(wgpu::TextureViewDimension::D2Array);
-        let prepare = |material: &Material| {
-            let (sources, switches) = arrange(material);
+        let (no_overflow, mut earlier) = (
+            self.placeholder.seen_as(wgpu::TextureViewDimension::D2Array),
+            std::mem::take(&mut self.prepared).into_iter(),
+        );
+        for material in materials {
+            let ((sources, switches), numbers) = (arrange(material), uniform(material));
             let shading = Shading { switches, plug: material.shader.as_ref().map(|shader| shader.code.clone()) };
             let known = self.shadings.iter().position(|known| *known == shading);
             self.shadings.extend(known.is_none().then_some(shading));
-            let overflow: Vec<_> = sources
-                .iter()
-                .skip(BINDINGS.len())
-                .flatten()
-                .map(|&(image, sampler)| (&self.textures[image], sampler))
-                .collect();
-            Prepared {
-                uniform: gpu.uniform_bytes("a material", bytemuck::cast_slice(&uniform(material))),
-                bound: std::array::from_fn(|place| sources.get(place).copied().flatten()),
-                overflow: if overflow.is_empty() { no_overflow.clone() } else { stack(gpu, &overflow) },
-                shading: known.unwrap_or(self.shadings.len() - 1),
+            let shading = known.unwrap_or(self.shadings.len() - 1);
+            if let Some(kept) = earlier.next().filter(|it| it.sources == sources) {
+                if kept.numbers != numbers {
+                    gpu.queue.write_buffer(&kept.uniform, 0, bytemuck::cast_slice(&numbers));
+                }
+                self.prepared.push(Prepared { numbers, shading, ..kept });
+                continue;
             }
-        };
-        (self.prepared, self.groups) = (materials.iter().map(prepare).collect(), Default::default());
+            let overflow = sources.iter().skip(BINDINGS.len()).flatten();
+            let overflow: Vec<_> = overflow.map(|&(image, sampler)| (&self.textures[image], sampler)).collect();
+            let overflow = if overflow.is_empty() { no_overflow.clone() } else { stack(gpu, &overflow) };
+            let uniform = gpu.uniform_bytes("a material", bytemuck::cast_slice(&numbers));
+            self.prepared.push(Prepared { uniform, numbers, sources, overflow, shading });
+            self.groups = Default::default();
+        }
     }
 
     /// Takes up a change to one material's numbers.
@@ -128,7 +135,8 @@ impl Materials {
     ) -> wgpu::BindGroup {
         let mut sampler =
             |sampler| samplers.entry(sampler).or_insert_with(|| create_sampler(gpu, sampler, anisotropy)).clone();
-        let mut bound = it.bound.map(|source| {
+        let mut bound: [_; BINDINGS.len()] = std::array::from_fn(|place| {
+            let source = it.sources.get(place).copied().flatten();
             (source.map_or(&self.placeholder, |it| &self.textures[it.0]), sampler(source.unwrap_or_default().1))
         });
         emission.into_iter().for_each(|picture| bound[Slot::Emission as usize].0 = picture);
@@ -147,7 +155,7 @@ impl Materials {
 }
 
 /// `base-color` into `BASE_COLOR` and the suffix, once for each choice.
-fn switch_names<T: Choice>(suffix: &str) -> Vec<&'static str> {
+pub(super) fn switch_names<T: Choice>(suffix: &str) -> Vec<&'static str> {
     T::ALL.iter().map(|it| &*format!("{}{suffix}", it.name().to_uppercase().replace(['-', ' '], "_")).leak()).collect()
 }
 

@@ -19,7 +19,14 @@ pub enum MeshPass<'a> {
         is_two_sided: bool,
         casters: &'a DrawList,
     },
-    Identify,
+    /// A backing lies a little behind the surfaces, so that lines on them show.
+    Identify {
+        is_backing: bool,
+    },
+    /// The view of one of the mesh's or the material's inputs.
+    Input,
+    /// The triangles' edges, over their depth.
+    Wireframe,
     Motion,
     /// Finds the depth of the next layer of blended surfaces.
     Peel,
@@ -70,7 +77,7 @@ pub fn draw_meshes(pass: &mut RenderPass, frame: &Frame, draws: &[Draw], purpose
     let mut pipelines = HashMap::new();
     for draw in draws {
         let geometry = &stage.geometries[draw.kind.geometry];
-        let variant = Variant::new(stage, draw, purpose);
+        let variant = Variant::new(frame, draw, purpose);
         let pipeline =
             pipelines.entry(variant).or_insert_with(|| pass.pipeline(variant.program(frame, pass.name(), purpose)));
         pass.raw.set_bind_group(

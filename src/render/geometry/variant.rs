@@ -1,15 +1,17 @@
 //! Which pipeline a draw needs.
 
-use wgpu::{BlendState, ColorWrites, CompareFunction, Face, FrontFace};
+use std::sync::LazyLock;
 
-use super::{Draw, MeshPass, buffers::Streams, draw_list::Phase, state};
+use wgpu::{BlendState, ColorWrites, CompareFunction, Face, FrontFace, PolygonMode};
+
+use super::{Draw, MeshPass, buffers::Streams, draw_list::Phase, materials::switch_names, state};
 use crate::{
     gpu::{Program, Switches},
-    render::{Stage, tally, view::Frame},
+    render::{tally, view::Frame},
     scene::{
         geometry::Topology,
         material::Alpha,
-        settings::RenderPath,
+        settings::{RenderPath, ViewMode},
         state::{Cull, State},
     },
 };
@@ -36,7 +38,8 @@ pub struct Variant {
 }
 
 impl Variant {
-    pub fn new(stage: &Stage, draw: &Draw, purpose: MeshPass) -> Self {
+    pub fn new(frame: &Frame, draw: &Draw, purpose: MeshPass) -> Self {
+        let (stage, shows_input) = (frame.stage, matches!(purpose, MeshPass::Input));
         let (kind, material) = (draw.kind, &stage.scene.materials[draw.kind.material]);
         let is_solid = match purpose {
             MeshPass::Depth => material.alpha != Alpha::Mask && !kind.is_clipped,
@@ -45,12 +48,18 @@ impl Variant {
         } && !material.moves_vertices();
         let is_shaded = !matches!(purpose, MeshPass::Depth | MeshPass::Shadow { .. });
         let reads_first_set = material.shader.is_some() || material.screen.is_some();
-        let uv_sets =
-            material.textures.iter().flatten().map(|texture| texture.uv_set).chain(reads_first_set.then_some(0));
-        let streams =
-            stage.geometries[kind.geometry].streams(is_shaded && material.tangent_uv_set().is_some(), uv_sets);
+        let uv_sets = material
+            .textures
+            .iter()
+            .flatten()
+            .map(|texture| texture.uv_set)
+            .chain(reads_first_set.then_some(0))
+            .chain([0, 1].into_iter().filter(|_| shows_input));
+        let streams = stage.geometries[kind.geometry]
+            .streams(is_shaded && (shows_input || material.tangent_uv_set().is_some()), uv_sets);
         let cull = match (draw.phase, purpose) {
             (_, MeshPass::Shadow { is_two_sided, .. }) if is_two_sided || kind.casts_two_sided => Cull::None,
+            (_, MeshPass::Input) if frame.settings.view == ViewMode::Faces => material.state.cull.unwrap_or(Cull::None),
             (Phase::Backs, _) => Cull::Front,
             (Phase::Fronts, _) => Cull::Back,
             _ => material.state.cull.unwrap_or(if material.double_sided { Cull::None } else { Cull::Back }),
@@ -93,8 +102,12 @@ impl Variant {
             None => switches.retain(|&(name, _)| !["LAYERED", "READS_BACKDROP"].contains(&name)),
         }
         // A masked material must get the same holes in the prepass as later.
-        if matches!(purpose, MeshPass::GBuffer | MeshPass::Depth | MeshPass::Motion) {
+        if matches!(purpose, MeshPass::GBuffer | MeshPass::Depth | MeshPass::Motion | MeshPass::Input) {
             switches.extend(frame.switches());
+        }
+        if matches!(purpose, MeshPass::Input) {
+            static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| switch_names::<ViewMode>("_VIEW"));
+            switches.push((NAMES[frame.settings.view as usize], 1));
         }
         switches
     }
@@ -104,6 +117,7 @@ impl Variant {
         let writes = self.state.depth_write.unwrap_or(!self.blended || purpose.lighting().is_none());
         match purpose {
             MeshPass::Peel => (CompareFunction::Less, true),
+            MeshPass::Wireframe => (CompareFunction::GreaterEqual, false),
             MeshPass::Peeled { is_last: true, .. } => (CompareFunction::Greater, false),
             MeshPass::Peeled { .. } | MeshPass::Motion => (CompareFunction::Equal, false),
             MeshPass::Opaque { .. } if frame.has_depth_before_lighting() => (CompareFunction::Equal, false),
@@ -119,7 +133,9 @@ impl Variant {
             (MeshPass::Depth, _) => ("prepass", "mesh_vertex", Some("cut_out")),
             (MeshPass::Shadow { .. }, _) => ("prepass", "mesh_vertex", Some("thin_out")),
             (MeshPass::Peel, _) => ("peel", "mesh_vertex", Some("peel")),
-            (MeshPass::Identify, _) => ("identify", "number_vertex", Some("identify")),
+            (MeshPass::Identify { .. }, _) => ("identify", "number_vertex", Some("identify")),
+            (MeshPass::Input, _) => ("input_view", "mesh_vertex", Some("show_input")),
+            (MeshPass::Wireframe, _) => ("wireframe", "mesh_vertex", Some("wire")),
             (MeshPass::Motion, _) => ("motion", "motion_vertex", Some("motion")),
             (MeshPass::GBuffer, _) => ("gbuffer", "mesh_vertex", Some("fill_gbuffer")),
             (_, RenderPath::Forward) => ("forward", "forward_vertex", Some("forward_fragment")),
@@ -145,6 +161,11 @@ impl Variant {
                     Some(Cull::Front) => Some(Face::Front),
                     _ => None,
                 },
+                polygon_mode: if matches!(purpose, MeshPass::Wireframe) {
+                    PolygonMode::Line
+                } else {
+                    PolygonMode::Fill
+                },
                 ..Default::default()
             },
             blend: match purpose.lighting() {
@@ -153,7 +174,11 @@ impl Variant {
             },
             depth_test,
             depth_write,
-            slope_bias: if matches!(purpose, MeshPass::Shadow { .. }) { SLOPE_BIAS } else { 0 },
+            slope_bias: if matches!(purpose, MeshPass::Shadow { .. } | MeshPass::Identify { is_backing: true }) {
+                SLOPE_BIAS
+            } else {
+                0
+            },
             color_mask: if self.primes { ColorWrites::empty() } else { state::color_mask(&self.state) },
             stencil: state::stencil(self.state.stencil),
             plug: self.shading.and_then(|shading| frame.stage.materials.shadings[shading].plug.clone()),

@@ -1,11 +1,13 @@
 //! Looking inside a frame. None of this runs unless it is asked for.
 
+mod guides;
 mod identify;
 mod probe;
 mod replay;
 mod target_view;
 
-pub use identify::{Sighting, identify};
+pub use guides::Guides;
+pub use identify::{Sighting, identify, pick};
 pub use probe::{Probe, probe};
 pub use replay::Replay;
 pub use target_view::{Channels, Lookup, TargetName, show_target};

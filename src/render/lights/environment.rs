@@ -29,18 +29,19 @@ const REFLECTANCE_TABLE_SIDE: u32 = 32;
 
 pub struct EnvironmentMaps {
     pub source: Environment,
-    pub panorama: Texture,
-    pub reflections: Texture,
-    pub sampler: wgpu::Sampler,
+    pub(crate) panorama: Texture,
+    pub(crate) reflections: Texture,
+    pub(crate) sampler: wgpu::Sampler,
     /// Texels times this are radiance.
-    pub scale: f32,
+    pub(crate) scale: f32,
     /// Taken out of the reflections, to be a light. The sky still shows it.
-    pub sun: Option<Sun>,
-    pub sky: SkySampler,
+    pub(crate) sun: Option<Sun>,
+    pub(crate) sky: SkySampler,
 }
 
 impl EnvironmentMaps {
-    pub fn load(gpu: &Gpu, source: &Environment, blank: &Blanks) -> Result<Self> {
+    pub fn load(gpu: &Gpu, source: &Environment) -> Result<Self> {
+        let blank = &Blanks::new(gpu);
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: wgpu::AddressMode::Repeat,
             mag_filter: wgpu::FilterMode::Linear,

@@ -26,7 +26,7 @@ pub use cookies::Cookies;
 pub use environment::{EnvironmentMaps, reflectance_table};
 pub use grid::LightGrids;
 pub use lists::{LightBatch, cull};
-pub use per_object::ObjectLights;
+pub use per_object::assign_to_objects;
 pub use probes::{Probes, capture_faces};
 pub use ranking::{RankedLight, Ranking};
 pub use records::Lights;

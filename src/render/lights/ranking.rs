@@ -12,7 +12,7 @@ use crate::scene::{
     light::{Importance, LightKind, PlacedLight},
 };
 
-pub const VERTEX_LIGHTS: usize = 4;
+const VERTEX_LIGHTS: usize = 4;
 /// A light this many times as strong as its rival has finished fading in.
 const CLEAR_LEAD: f32 = 1.5;
 

@@ -30,6 +30,6 @@ fn draw<'a>(
     let rt3 = frame.gpu.bind("gbuffer_view", &[("rt3", &frame.canvas.radiance)]);
     let groups = [&frame.group, &bind_gbuffer(frame, gbuffer), &rt3];
     for (mode, picture) in pictures {
-        recorder.fill(name, picture, Program::full_screen("gbuffer_view", mode.name(), Vec::new()), &groups);
+        recorder.fill(name, picture, Program::full_screen("gbuffer_view", mode.name(), frame.switches()), &groups);
     }
 }

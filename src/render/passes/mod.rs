@@ -6,6 +6,7 @@ pub mod bloom;
 pub mod effects;
 pub mod fallback;
 pub mod gbuffer_view;
+pub mod input_view;
 pub mod resolve;
 pub mod screen_terms;
 pub mod shade_view;

@@ -1,4 +1,4 @@
-//! Each object lit as it is drawn. The path decides the shader, in `geometry/mesh_pass.rs`.
+//! Each object lit as it is drawn. The path decides the shader, in `geometry/variant.rs`.
 
 use crate::{
     gpu::{Attachments, DepthUse, Recorder},

@@ -105,7 +105,7 @@ impl Plan {
     }
 
     fn add_light(&mut self, frame: &Frame, light: u32, placed: &PlacedLight, detail: &mut Detail) {
-        let (projection, turn, reach) = (&frame.projection, detail.light_from_world, reach(frame, placed));
+        let (projection, turn, reach) = (&frame.uncropped, detail.light_from_world, reach(frame, placed));
         let pixels = frame.target.size().max_element() as f32;
         let side = (2.0 * pixels * screen_share(frame, placed)).min(1024.0);
         match placed.emitter.kind {
@@ -175,8 +175,8 @@ fn reach(frame: &Frame, light: &PlacedLight) -> f32 {
 
 /// Roughly, the share of the picture's width that a local light reaches. Turning the camera does not change it.
 fn screen_share(frame: &Frame, light: &PlacedLight) -> f32 {
-    let distance = if frame.projection.orthographic { 1.0 } else { light.position.distance(frame.projection.eye) };
-    (reach(frame, light) / (distance * frame.projection.half_extent.max_element())).min(1.5)
+    let distance = if frame.uncropped.orthographic { 1.0 } else { light.position.distance(frame.uncropped.eye) };
+    (reach(frame, light) / (distance * frame.uncropped.half_extent.max_element())).min(1.5)
 }
 
 /// The lights that get shadows, the main one first, and how much of its shadow each gets.
@@ -188,7 +188,7 @@ fn choose_lights(frame: &Frame) -> (Vec<(u32, f32)>, Census) {
         let local = || {
             let reach = reach(frame, placed);
             frame
-                .projection
+                .uncropped
                 .sees(&Bounds::around(placed.position, Vec3::splat(reach)))
                 .then(|| brightness * (screen_share(frame, placed) / reach).powi(2))
         };

@@ -37,6 +37,13 @@ choice!(RenderPath {
     Reference = "reference",
 });
 
+impl RenderPath {
+    /// Its usual rival.
+    pub fn other(self) -> Self {
+        if self == Self::Deferred { Self::ForwardPlus } else { Self::Deferred }
+    }
+}
+
 choice!(AntiAliasing {
     /// FXAA, and then supersampling once the view is still.
     Auto = "auto",
@@ -77,6 +84,33 @@ choice!(ViewMode {
     ShadowMask = "shadow-mask",
     Cascades = "cascades",
     ShadowAtlas = "shadow-atlas",
+    /// From here on, what the mesh and the material give, before any lighting.
+    Faces = "faces",
+    MeshNormal = "mesh-normal",
+    Tangent = "tangent",
+    Bitangent = "bitangent",
+    Uv = "uv",
+    SecondUv = "second-uv",
+    VertexColor = "vertex-color",
+    BaseColor = "base-color",
+    Alpha = "alpha",
+    Metallic = "metallic",
+    Roughness = "roughness",
+    NormalMap = "normal-map",
+    SpecularStrength = "specular-strength",
+    SpecularColor = "specular-color",
+    Clearcoat = "clearcoat",
+    ClearcoatRoughness = "clearcoat-roughness",
+    ClearcoatNormal = "clearcoat-normal",
+    SheenColor = "sheen-color",
+    SheenRoughness = "sheen-roughness",
+    Anisotropy = "anisotropy",
+    Iridescence = "iridescence",
+    IridescenceThickness = "iridescence-thickness",
+    Transmission = "transmission",
+    Thickness = "thickness",
+    DiffuseTransmission = "diffuse-transmission",
+    DiffuseTransmissionColor = "diffuse-transmission-color",
 });
 
 impl ViewMode {
@@ -91,6 +125,26 @@ impl ViewMode {
     }
 
     pub fn shows_gbuffer(self) -> bool {
-        self != Self::Final && !self.is_tally() && !self.shows_shade()
+        (Self::Albedo as u8..=Self::Depth as u8).contains(&(self as u8))
+    }
+
+    pub fn shows_input(self) -> bool {
+        self as u8 >= Self::Faces as u8
+    }
+
+    pub fn needs_no_light(self) -> bool {
+        self.shows_gbuffer() || self.shows_input()
+    }
+
+    /// The heading that menus list it under.
+    pub fn family(self) -> &'static str {
+        match self {
+            Self::Final => "Picture",
+            _ if self.shows_gbuffer() => "G-buffer",
+            _ if self.is_tally() => "Cost",
+            _ if self.shows_shade() => "Shade",
+            _ if (self as u8) < Self::BaseColor as u8 => "Mesh",
+            _ => "Material",
+        }
     }
 }

@@ -8,7 +8,10 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use glam::{DVec3, UVec2, Vec4};
 
-use super::color::from_codes;
+use super::{
+    color::from_codes,
+    value::{ToValue, Value},
+};
 pub(crate) use choices::choice;
 pub use choices::{AntiAliasing, Choice, RenderPath, Tonemap, Transparency, ViewMode};
 
@@ -28,7 +31,7 @@ impl Key {
 }
 
 macro_rules! settings {
-    ($(#[doc = $help:literal] $field:ident: $type:ty = $default:expr, $placeholder:literal => $parse:expr;)*) => {
+    ($(#[doc = $help:literal] $field:ident: $type:ty = $default:expr, $placeholder:literal => $parse:expr $(, or $word:literal)?;)*) => {
         #[derive(Clone, Debug, PartialEq)]
         pub struct Settings {
             $(#[doc = $help] pub $field: $type,)*
@@ -44,10 +47,22 @@ macro_rules! settings {
             pub const KEYS: &[Key] =
                 &[$(Key { field: stringify!($field), placeholder: $placeholder, help: $help.trim_ascii() },)*];
 
+            /// The names and values that turn `base` into these. One that has no value here is left out.
+            pub fn changes_from(&self, base: &Self) -> Vec<(String, Value)> {
+                let values = [$(
+                    self.$field.to_value()$(.or(Some(Value::text($word))))?.filter(|_| self.$field != base.$field),
+                )*];
+                Self::KEYS.iter().zip(values).filter_map(|(key, value)| Some((key.name(), value?))).collect()
+            }
+
             /// Sets one setting from text.
             pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
                 match key.trim().replace('-', "_").as_str() {
-                    $(stringify!($field) => self.$field = $parse(text.trim())?,)*
+                    $(stringify!($field) => {
+                        let parse = $parse;
+                        $(let parse = parse::word_or($word, parse);)?
+                        self.$field = parse(text.trim())?;
+                    })*
                     _ => {
                         let names: Vec<_> = Self::KEYS.iter().map(Key::name).collect();
                         bail!("there is no setting {key:?}; the settings are {}", names.join(", "))
@@ -63,19 +78,19 @@ settings! {
     /// The rendering path: deferred (the default), forward-plus, forward, vertex-lit or reference
     path: RenderPath = RenderPath::Deferred, "PATH" => parse::choice;
     /// Whether a forward path draws depth first, to shade each pixel once; auto (the default) is on for forward-plus and reference
-    prepass: Option<bool> = None, "on|off" => parse::word_or("auto", parse::switch);
+    prepass: Option<bool> = None, "on|off" => parse::switch, or "auto";
     /// How many lights the forward path shades per pixel on each object: 4 by default, or unlimited
-    pixel_lights: Option<u32> = Some(4), "N" => parse::word_or("unlimited", parse::within(0..=u32::MAX));
+    pixel_lights: Option<u32> = Some(4), "N" => parse::within(0..=u32::MAX), or "unlimited";
     /// The picture's size in pixels; 1280x720 by default
     size: UVec2 = UVec2::new(1280, 720), "WxH" => parse::size;
     /// A camera of the scene, by name or index; by default the whole scene is framed
     camera: Option<String> = None, "NAME" => parse::some(parse::text);
     /// Where the camera stands
-    eye: Option<DVec3> = None, "X,Y,Z" => parse::some(parse::point);
+    eye: Option<DVec3> = None, "X,Y,Z" => parse::point, or "auto";
     /// What the camera looks at
-    target: Option<DVec3> = None, "X,Y,Z" => parse::some(parse::point);
+    target: Option<DVec3> = None, "X,Y,Z" => parse::point, or "auto";
     /// The vertical field of view; 45 by default
-    fov: Option<f32> = None, "DEGREES" => parse::some(parse::within(0.01..=179.0));
+    fov: Option<f32> = None, "DEGREES" => parse::within(0.01..=179.0), or "auto";
     /// Which of the file's scenes to show, by name or index; by default its own choice
     scene: Option<String> = None, "NAME" => parse::some(parse::text);
     /// A material variant of the file, by name or index
@@ -87,7 +102,7 @@ settings! {
     /// Extra moving lights to scatter through the scene, the same ones each run
     lights: u32 = 0, "N" => parse::within(0..=MOST_SCATTERED_LIGHTS);
     /// The mean range of the extra lights, or auto (the default), which follows from their overlap
-    light_range: Option<f32> = None, "METRES" => parse::word_or("auto",parse::within(1e-9..=1e9));
+    light_range: Option<f32> = None, "METRES" => parse::within(1e-9..=1e9), or "auto";
     /// How many extra lights reach each point when their range is auto; 8 by default
     light_overlap: f32 = 8.0, "N" => parse::within(0.01..=1e6);
     /// Whether the scene's own lights shine: on (the default) or off
@@ -123,7 +138,7 @@ settings! {
     /// The fog's density at a height of 0, per metre; 0 (none) by default
     fog: f32 = 0.0, "X" => parse::within(0.0..=1e6);
     /// The rise over which the fog thins to 37%, or even (the default)
-    fog_height: Option<f32> = None, "METRES" => parse::word_or("even", parse::within(1e-6..=1e9));
+    fog_height: Option<f32> = None, "METRES" => parse::within(1e-6..=1e9), or "even";
     /// The fog's colour; a0a8b4 by default
     fog_color: [u8; 3] = [0xa0, 0xa8, 0xb4], "RRGGBB" => parse::color;
     /// Texture filtering, from 1 (trilinear) to 16; 8 by default
@@ -131,8 +146,10 @@ settings! {
     /// How radiance becomes a displayable colour: neutral (Khronos PBR Neutral, the default), agx, aces or none (clamp)
     tonemap: Tonemap = Tonemap::Neutral, "NAME" => parse::choice;
     /// A multiplier for radiance, or auto (the default), which is chosen once, when the scene opens
-    exposure: Option<f32> = None, "X" => parse::word_or("auto",parse::within(1e-12..=1e12));
-    /// What to show: final (the default), albedo, occlusion, specular, gloss, normal, emission, depth, lights, overdraw, passes, ao, shadow-mask, cascades or shadow-atlas
+    exposure: Option<f32> = None, "X" => parse::within(1e-12..=1e12), or "auto";
+    /// What auto exposure stands for, or meter (the default), which reads it from the scene
+    auto_exposure: Option<f32> = None, "X" => parse::within(1e-18..=1e18), or "meter";
+    /// What to show: final (the default), a field of the G-buffer such as albedo, normal or depth, a cost such as lights or overdraw, or an input such as uv, tangent or roughness
     view: ViewMode = ViewMode::Final, "NAME" => parse::choice;
 }
 
@@ -169,6 +186,10 @@ own_to_each_side!(
 );
 
 impl Settings {
+    pub fn aspect(&self) -> f32 {
+        self.size.x as f32 / self.size.y as f32
+    }
+
     pub fn has_prepass(&self) -> bool {
         self.prepass.unwrap_or(matches!(self.path, RenderPath::ForwardPlus | RenderPath::Reference))
     }

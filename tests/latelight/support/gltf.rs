@@ -58,6 +58,22 @@ impl File {
         file
     }
 
+    /// Squares in a row, each named, with the material "Paint", under a point light on the node "Lamp".
+    pub fn lit_squares(names: &[&str]) -> Self {
+        let square =
+            |(place, name): (usize, &&str)| json!({"name": name, "mesh": 0, "translation": [2.5 * place as f32, 0, 0]});
+        let lamp =
+            json!({"name": "Lamp", "translation": [1, 1, 2], "extensions": {"KHR_lights_punctual": {"light": 0}}});
+        Self::square()
+            .with("/nodes", names.iter().enumerate().map(square).chain([lamp]).collect())
+            .with("/scenes/0/nodes", (0..=names.len()).collect())
+            .with("/materials/0/name", json!("Paint"))
+            .with(
+                "/extensions",
+                json!({"KHR_lights_punctual": {"lights": [{"type": "point", "intensity": 900, "range": 20}]}}),
+            )
+    }
+
     /// Adds an accessor, and returns its index.
     pub fn floats<const N: usize>(&mut self, elements: &[[f32; N]]) -> usize {
         let kind = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];

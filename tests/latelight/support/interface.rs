@@ -1,8 +1,21 @@
 //! The window's interface with no window: driven and read through its accessibility tree.
 
-use egui_kittest::{Harness, kittest::Queryable};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use egui::{Key, Modifiers};
+use egui_kittest::{
+    Harness,
+    kittest::{NodeT, Queryable},
+};
 use latelight::{
-    app::{Canvas, Library, Viewer},
+    app::{Canvas, Library, Preferences, Viewer, World},
+    export::Picture,
+    gpu::Gpu,
+    render::Stage,
     scene::{Scene, settings::Settings},
 };
 
@@ -10,34 +23,129 @@ use super::GPU;
 
 pub struct Interface {
     pub harness: Harness<'static, Viewer>,
+    pub gpu: Arc<Gpu>,
     painter: egui_wgpu::Renderer,
+    pub clipboard: String,
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+fn painter(gpu: &Gpu) -> egui_wgpu::Renderer {
+    egui_wgpu::Renderer::new(&gpu.device, wgpu::TextureFormat::Rgba8Unorm, Default::default())
 }
 
 impl Interface {
     pub fn of(scene: Scene, settings: Settings) -> Self {
-        Self::new(Library::new(vec!["test".into()], |settings| settings), (scene, settings))
+        let mut viewer =
+            Viewer::new(GPU.clone(), Library::new(vec!["demo".into()], |it| it).unwrap(), Preferences::default());
+        viewer.adopt("test".into(), Stage::open(&GPU, scene, &settings).unwrap(), settings);
+        Self::new(GPU.clone(), viewer).settled()
     }
 
-    pub fn of_file(path: std::path::PathBuf) -> Self {
-        let library = Library::new(vec![path], |own| Settings { time: Some(0.0), samples: 1, ..own });
-        let opened = library.open(0, |settings| settings).unwrap();
-        Self::new(library, opened)
+    pub fn of_file(path: PathBuf) -> Self {
+        Self::loading(GPU.clone(), path).settled()
     }
 
-    fn new(library: Library, opened: (Scene, Settings)) -> Self {
-        let viewer = Viewer::new(&GPU, library, opened).unwrap();
-        let builder = Harness::builder().with_size([900.0, 900.0]).with_pixels_per_point(0.25);
-        let harness = builder.build_ui_state(|ui, viewer| viewer.show(ui, &GPU), viewer);
-        let painter = egui_wgpu::Renderer::new(&GPU.device, wgpu::TextureFormat::Rgba8Unorm, Default::default());
-        Self { harness, painter }.settled()
+    pub fn loading(gpu: Arc<Gpu>, path: PathBuf) -> Self {
+        let library = Library::new(vec![path], |own| Settings { time: Some(0.0), samples: 1, ..own }).unwrap();
+        let mut viewer = Viewer::new(gpu.clone(), library, Preferences::default());
+        viewer.open_first();
+        Self::new(gpu, viewer)
+    }
+
+    fn new(gpu: Arc<Gpu>, viewer: Viewer) -> Self {
+        let builder = Harness::builder().with_size([900.0, 1100.0]).with_pixels_per_point(0.25);
+        let harness = builder.build_ui_state(|ui, viewer| viewer.show(ui), viewer);
+        Self { harness, painter: painter(&gpu), gpu, clipboard: String::new() }
     }
 
     /// One frame. Returns whether another is due.
     pub fn step(&mut self) -> bool {
         self.harness.step();
-        let pause = self.harness.state_mut().draw(&mut Canvas { gpu: &GPU, painter: &mut self.painter }).unwrap();
-        GPU.wait_until_idle().unwrap();
+        for command in &self.harness.output().platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                self.clipboard.clone_from(text);
+            }
+        }
+        let pause = self.harness.state_mut().draw(&mut Canvas { gpu: &self.gpu, painter: &mut self.painter });
+        _ = self.gpu.wait_until_idle();
         pause.inspect(|&pause| std::thread::sleep(pause)).is_some()
+    }
+
+    /// As the window does after a fault.
+    pub fn replace_device(&mut self) {
+        self.gpu = Gpu::headless().unwrap().into();
+        self.painter = painter(&self.gpu);
+        self.harness.state_mut().recover(self.gpu.clone());
+        self.settle();
+    }
+
+    pub fn world(&mut self) -> &mut World {
+        self.harness.state_mut().world().expect("a scene is open")
+    }
+
+    pub fn title(&self) -> String {
+        self.harness.state().title()
+    }
+
+    /// As the window has it.
+    pub fn picture(&mut self) -> Vec<[u8; 4]> {
+        let (gpu, world) = (self.gpu.clone(), self.world());
+        Picture::draw(&gpu, &world.stage, world.camera().unwrap(), &world.settings).unwrap().pixels
+    }
+
+    /// For what happens some time after a file is saved.
+    #[track_caller]
+    pub fn wait_until(&mut self, condition: impl Fn(&mut Self) -> bool) {
+        let is_met = |_| (std::thread::sleep(Duration::from_millis(50)), self.step(), condition(self)).2;
+        assert!((0..1200).any(is_met), "it never happened in {:#?}", self.harness.root());
+        self.settle();
+    }
+
+    pub fn drop_file(&mut self, path: &Path) {
+        self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.to_owned())));
+        self.settle();
+    }
+
+    /// Without waiting for what it starts.
+    pub fn begin_press(&mut self, modifiers: Modifiers, key: Key) {
+        let event = |pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.harness.input_mut().events.extend([event(true), event(false)]);
+        self.step();
+    }
+
+    pub fn press_with(&mut self, modifiers: Modifiers, key: Key) {
+        self.begin_press(modifiers, key);
+        self.settle();
+    }
+
+    /// Into the first field with this label.
+    pub fn type_into(&mut self, label: &str, text: &str) {
+        let is_field = |node: &egui_kittest::Node| {
+            matches!(node.accesskit_node().role(), egui::Role::SpinButton | egui::Role::TextInput)
+        };
+        self.harness.get_all_by_label(label).find(is_field).expect(label).focus();
+        self.settle();
+        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.harness.event(egui::Event::Text(text.to_owned()));
+        self.press(Key::Enter);
+    }
+
+    /// Drags the first control with this label.
+    pub fn drag_by(&mut self, label: &str, by: egui::Vec2) {
+        let from = self.harness.get_by_label(label).rect().center();
+        self.drag(from, from + by);
     }
 
     fn settled(mut self) -> Self {
@@ -47,13 +155,19 @@ impl Interface {
 
     /// Runs until the window would go idle.
     pub fn settle(&mut self) {
-        let idle = (0..2000).filter(|_| !self.step()).take(3).count();
+        let idle = (0..4000).filter(|_| !self.step()).take(3).count();
         assert_eq!(idle, 3, "the window never rests");
+        self.gpu.check().unwrap();
     }
 
     /// The first control with this label.
     pub fn click(&mut self, label: &str) {
         self.harness.get_all_by_label(label).next().unwrap().click();
+        self.settle();
+    }
+
+    pub fn click_containing(&mut self, text: &str) {
+        self.harness.get_by_label_contains(text).click();
         self.settle();
     }
 

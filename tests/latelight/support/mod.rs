@@ -9,19 +9,19 @@ pub mod scenes;
 #[cfg(target_os = "linux")]
 pub mod screen;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use glam::{UVec2, Vec4};
 use latelight::{
     analysis::headless::Headless,
-    gpu::Gpu,
+    gpu::{AdapterChoice, Gpu},
     scene::{
         Scene,
         settings::{AntiAliasing, Background, Environment, Settings},
     },
 };
 
-pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
+pub static GPU: LazyLock<Arc<Gpu>> = LazyLock::new(|| Gpu::headless().unwrap().into());
 
 /// Only the scene's own lights, with no shadows or smoothing, at an exposure of 1, with coverage in alpha.
 pub fn plain_settings(width: u32, height: u32) -> Settings {
@@ -35,6 +35,12 @@ pub fn plain_settings(width: u32, height: u32) -> Settings {
         aa: AntiAliasing::None,
         ..Settings::default()
     }
+}
+
+/// A device of its own, which stands in for a lesser adapter's.
+pub fn lesser_gpu(restrict: impl FnOnce(&mut wgpu::DeviceDescriptor)) -> Gpu {
+    let choice = AdapterChoice::default();
+    Gpu::open(choice.find(&choice.headless_instance(), None).unwrap(), restrict).unwrap()
 }
 
 pub fn place(point: glam::Vec3) -> Option<glam::DVec3> {

@@ -23,7 +23,8 @@ const PATIENCE: Duration = Duration::from_secs(120);
 pub struct Screen {
     x: RustConnection,
     window: xproto::Window,
-    _processes: [Running; 2],
+    /// The program, and then the server.
+    processes: [Running; 2],
 }
 
 struct Running(Child);
@@ -46,7 +47,8 @@ fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
 }
 
 impl Screen {
-    pub fn with(arguments: &str) -> Self {
+    /// Preferences go below `home`.
+    pub fn with(arguments: &str, home: &std::path::Path) -> Self {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args("-displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset".split(' '));
         let mut server = Running(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
@@ -55,12 +57,19 @@ impl Screen {
         let (x, _) = x11rb::connect(Some(&display)).unwrap();
 
         let mut program = latelight(&std::env::temp_dir(), arguments);
-        let program = Running(program.env("DISPLAY", display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
+        let program = Running(
+            program
+                .env("XDG_CONFIG_HOME", home)
+                .env("DISPLAY", display)
+                .env("WINIT_X11_SCALE_FACTOR", "1")
+                .spawn()
+                .unwrap(),
+        );
         let is_shown =
             |&window: &u32| x.get_window_attributes(window).unwrap().reply().unwrap().map_state == MapState::VIEWABLE;
         let windows = || x.query_tree(x.setup().roots[0].root).unwrap().reply().unwrap().children;
         let window = eventually("itself", || windows().into_iter().find(is_shown));
-        Self { x, window, _processes: [program, server] }
+        Self { x, window, processes: [program, server] }
     }
 
     pub fn wait_for(&self, what: &str, condition: impl Fn() -> bool) {
@@ -96,6 +105,19 @@ impl Screen {
                 .check()
                 .unwrap();
         }
+    }
+
+    /// What a window manager does for the close button. Returns the program's exit status.
+    pub fn close(mut self) -> Option<i32> {
+        let atom = |name: &str| self.x.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+        let event = xproto::ClientMessageEvent::new(
+            32,
+            self.window,
+            atom("WM_PROTOCOLS"),
+            [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0],
+        );
+        self.x.send_event(false, self.window, xproto::EventMask::NO_EVENT, event).unwrap().check().unwrap();
+        eventually("its end", || self.processes[0].0.try_wait().unwrap()).code()
     }
 
     pub fn resize(&self, width: u32, height: u32) {

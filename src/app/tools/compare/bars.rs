@@ -24,7 +24,7 @@ const LABEL_WIDTH: f32 = 88.0;
 const VALUE_WIDTH: f32 = 66.0;
 
 pub fn show(ui: &mut Ui, sides: &[Side; 2], difference: Option<(f64, f64)>, gpu: &Gpu) {
-    let frame = egui::Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(12, 8));
+    let frame = theme::panel(8);
     egui::Panel::bottom("bars").frame(frame).exact_size(HEIGHT).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.heading(lead(sides));

@@ -1,23 +1,26 @@
 //! The difference between the sides, worked out on another thread.
 
-use std::{thread::JoinHandle, time::Duration};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::Side;
 use crate::{
     analysis::difference::{Difference, Snapshot},
-    app::{display::Canvas, pane::Picture, world::Shot},
+    app::{
+        display::Canvas,
+        job::{Job, POLL},
+        pane::Picture,
+        world::Shot,
+    },
     gpu::Texture,
     scene::settings::Settings,
 };
 
-const POLL: Duration = Duration::from_millis(50);
-
 #[derive(Default)]
 pub struct HeatMap {
     pub picture: Picture,
-    job: Option<JoinHandle<Difference>>,
+    job: Option<Job<Difference>>,
     /// What the last job was given.
     subject: Option<([Settings; 2], Shot)>,
     /// PSNR and mean FLIP.
@@ -38,7 +41,7 @@ impl HeatMap {
         may_stall: bool,
     ) -> Result<Option<Duration>> {
         if let Some((job, ([settings, _], _))) = self.job.take_if(|job| job.is_finished()).zip(self.subject.as_ref()) {
-            let Difference { psnr, flip, heat_map } = job.join().expect("no panic in FLIP");
+            let Difference { psnr, flip, heat_map } = job.outcome()?;
             let texels: Vec<u8> = heat_map.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect();
             let texture =
                 Texture::from_levels(canvas.gpu, "FLIP", settings.size, wgpu::TextureFormat::Rgba8Unorm, &[&texels]);
@@ -54,7 +57,7 @@ impl HeatMap {
             (self.subject != subject, &self.job, sides.each_ref().map(|it| &it.pane.target))
         {
             let (a, b) = (Snapshot::of(canvas.gpu, a)?, Snapshot::of(canvas.gpu, b)?);
-            (self.subject, self.job) = (subject, Some(std::thread::spawn(move || Difference::between(&a, &b))));
+            (self.subject, self.job) = (subject, Some(Job::start(move || Ok(Difference::between(&a, &b)))));
         }
         Ok(self.job.is_some().then_some(POLL))
     }

@@ -6,24 +6,26 @@ mod heat_map;
 use std::time::Duration;
 
 use anyhow::Result;
-use egui::{Align2, Key, Rect, Sense, Ui};
+use egui::{Align2, Rect, Sense, Ui};
 
 use super::{Tool, sooner, steerable};
 use crate::{
     analysis::timing::FEWEST_FRAMES,
     app::{
         display::Canvas,
+        keys::Command,
         pane::Pane,
         panels::{
             inspector, overlay,
-            widgets::{caption, choice_menu, hint, pressed, scrolling, section, setting, toggle},
+            widgets::{caption, hint, scrolling, section, setting, toggle},
         },
+        preferences::Preferences,
         theme,
         world::World,
     },
     gpu::Gpu,
-    render::step_down,
-    scene::settings::{Choice, RenderPath, Settings, choice},
+    render::{ViewTarget, step_down},
+    scene::settings::{Choice, Settings, choice},
 };
 use heat_map::HeatMap;
 
@@ -47,18 +49,20 @@ pub struct Compare {
     /// From 0 at the left to 1.
     wipe: f32,
     flipped: bool,
+    /// The sides take turns at going first, so that caches favour neither.
+    first: usize,
     heat_map: HeatMap,
 }
 
 impl Compare {
     pub fn new(settings: &Settings) -> Self {
-        let rival = if settings.path == RenderPath::Deferred { RenderPath::ForwardPlus } else { RenderPath::Deferred };
         let side = |path| Side { settings: Settings { path, ..settings.clone() }, pane: Pane::new(FEWEST_FRAMES + 2) };
         Self {
-            sides: [settings.path, rival].map(side),
+            sides: [settings.path, settings.path.other()].map(side),
             arrangement: Arrangement::Wipe,
             wipe: 0.5,
             flipped: false,
+            first: 0,
             heat_map: HeatMap::default(),
         }
     }
@@ -94,20 +98,25 @@ impl Compare {
 }
 
 impl Tool for Compare {
-    fn panel(&mut self, ui: &mut Ui, world: &mut World) {
-        if pressed(ui, Key::X) {
+    fn panel(&mut self, ui: &mut Ui, world: &mut World, _: &mut Preferences) {
+        if Command::Flip.pressed(ui) {
             self.flipped ^= self.arrangement == Arrangement::Flip;
             self.arrangement = Arrangement::Flip;
         }
         scrolling(ui, |ui| {
             section(ui, "Arrangement");
-            toggle(ui, &mut self.arrangement);
+            toggle(ui, &mut self.arrangement, |arrangement| match arrangement {
+                Arrangement::SideBySide => "Each side in its own half",
+                Arrangement::Wipe => "One picture, with A to the left of a line that you drag",
+                Arrangement::Flip => "One side at a time",
+                Arrangement::Difference => "Where the eye would see the sides differ",
+            });
             hint(ui, "X flips between the sides.");
             for (Side { settings, .. }, letter) in self.sides.iter_mut().zip(LETTERS) {
                 ui.push_id(letter, |ui| {
                     section(ui, &format!("Side {letter}"));
                     inspector::path(ui, settings);
-                    setting(ui, "Show", "view", |ui| choice_menu(ui, "view", &mut settings.view));
+                    setting(ui, "Show", "view", |ui| inspector::view(ui, &mut settings.view));
                     ui.collapsing("Picture", |ui| inspector::picture(ui, &world.stage, settings));
                 });
             }
@@ -146,13 +155,19 @@ impl Tool for Compare {
 
     fn draw(&mut self, canvas: &mut Canvas, world: &mut World) -> Result<Option<Duration>> {
         let (shot, mut pause) = (world.shot(canvas.gpu)?, None);
-        for side in &mut self.sides {
+        self.first ^= 1;
+        for side in [self.first, self.first ^ 1] {
+            let side = &mut self.sides[side];
             side.settings = side.settings.in_world_of(&world.settings);
             pause = sooner(pause, side.pane.draw(canvas, &world.stage, &side.settings, shot)?);
         }
         // Reading the pictures back stalls the GPU, so it waits for a still view unless the map is on show.
         let may_stall = pause.is_none() || self.arrangement == Arrangement::Difference;
         Ok(sooner(pause, self.heat_map.update(canvas, &self.sides, shot.0, may_stall)?))
+    }
+
+    fn targets(&self) -> Vec<&ViewTarget> {
+        self.sides.iter().flat_map(|side| &side.pane.target).collect()
     }
 
     fn close(&mut self, canvas: &mut Canvas) {

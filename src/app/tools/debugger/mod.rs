@@ -18,6 +18,7 @@ use crate::{
             probe::PixelProbe,
             widgets::{caption, section},
         },
+        preferences::Preferences,
         theme,
         world::{Shot, World},
     },
@@ -48,7 +49,7 @@ impl Default for Debugger {
 }
 
 impl Tool for Debugger {
-    fn panel(&mut self, ui: &mut Ui, world: &mut World) {
+    fn panel(&mut self, ui: &mut Ui, world: &mut World, _: &mut Preferences) {
         section(ui, "Path");
         inspector::path(ui, &mut world.settings);
         section(ui, "Steps (up and down arrows)");
@@ -58,7 +59,7 @@ impl Tool for Debugger {
     }
 
     fn picture(&mut self, ui: &mut Ui, world: &mut World, _: &Gpu) {
-        let frame = egui::Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(12, 4));
+        let frame = theme::panel(4);
         egui::Panel::bottom("step").frame(frame).exact_size(190.0).show(ui, |ui| {
             if let Some((replay, (.., step))) = &self.replay {
                 details::show(ui, &replay.steps[*step], world, &mut self.instance);

@@ -1,10 +1,10 @@
-//! The list of a frame's passes and draws.
+//! The list of a frame's passes, of which the one with the chosen step is unfolded.
 
-use egui::{Key, RichText, Ui};
+use egui::{RichText, Ui};
 
 use crate::{
     analysis::figures::counted,
-    app::{panels::widgets::presses, theme},
+    app::{keys::Command, theme},
     gpu::Step,
     render::inspect::Replay,
     scene::Scene,
@@ -21,13 +21,15 @@ pub fn show(ui: &mut Ui, replay: &Replay, scene: &Scene, chosen: &mut usize) {
     let mut number = (*chosen).min(last) + 1;
     ui.spacing_mut().slider_width = ui.available_width() - 60.0;
     ui.add(egui::Slider::new(&mut number, 1..=last + 1)).accessible_name("Step");
-    let moved = presses(ui, Key::ArrowDown) as isize - presses(ui, Key::ArrowUp) as isize;
+    let moved = Command::StepOn.presses(ui) as isize - Command::StepBack.presses(ui) as isize;
     *chosen = (number - 1).saturating_add_signed(moved).min(last);
 
     let (mut rows, mut first) = (Vec::new(), 0);
     for pass in replay.steps.chunk_by(|a, b| a.pass == b.pass) {
         rows.push(Row::Pass(first + pass.len() - 1, pass.len()));
-        rows.extend((first..first + pass.len()).map(Row::Step));
+        rows.extend(
+            Some(first..first + pass.len()).filter(|steps| steps.contains(chosen)).into_iter().flatten().map(Row::Step),
+        );
         first += pass.len();
     }
     ui.spacing_mut().item_spacing.y = 0.0;

@@ -6,7 +6,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering},
     },
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 /// Asking, unlike the systems' notices, also works over a network and with editors that save by renaming.
@@ -19,7 +19,8 @@ pub struct Watcher {
 
 impl Watcher {
     /// `context` is woken once the files have changed and then stayed as they are for a moment.
-    pub fn new(mut files: Vec<PathBuf>, context: egui::Context) -> Self {
+    /// One that was saved after `since`, while it was being read, counts as changed.
+    pub fn new(mut files: Vec<PathBuf>, since: SystemTime, context: egui::Context) -> Self {
         files.sort();
         files.dedup();
         let look = move || {
@@ -29,12 +30,13 @@ impl Watcher {
                 .collect::<Vec<_>>()
         };
         let (has_changed, opened) = (Arc::new(AtomicBool::new(false)), look());
+        let is_stale = opened.iter().flatten().any(|(_, saved)| (since..SystemTime::now()).contains(saved));
         let flag = Arc::downgrade(&has_changed);
         std::thread::spawn(move || {
             let mut before = opened.clone();
             while flag.strong_count() > 0 {
                 std::thread::sleep(POLL);
-                if std::mem::replace(&mut before, look()) == before && before != opened {
+                if std::mem::replace(&mut before, look()) == before && (is_stale || before != opened) {
                     flag.upgrade().inspect(|flag| flag.store(true, Ordering::Release));
                     return context.request_repaint();
                 }

@@ -1,0 +1,69 @@
+//! What would lose unsaved edits waits for the user's word.
+
+use std::{path::PathBuf, time::SystemTime};
+
+use super::{Files, Purpose};
+
+#[derive(Clone, PartialEq)]
+pub enum Intent {
+    Open(PathBuf),
+    /// As it was last saved.
+    Reload,
+    /// Something else has changed the scene file.
+    TakeRewritten,
+    /// The edits were made while another scene was loading.
+    FinishLoading,
+    Quit,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Answer {
+    /// By saving them or, over a rewritten file, by making them again.
+    Keep,
+    Discard,
+    Cancel,
+}
+
+impl Files {
+    /// Goes ahead at once if there are no unsaved edits.
+    pub fn ask(&mut self, intent: Intent) {
+        if self.open.as_ref().is_some_and(|open| open.world.editor.has_unsaved()) {
+            self.question = Some(intent);
+        } else {
+            self.proceed(intent, false);
+        }
+    }
+
+    pub fn answer(&mut self, answer: Answer) {
+        let Some(intent) = self.question.take() else { return };
+        let keeps_edits = answer == Answer::Keep;
+        let is_refused =
+            answer == Answer::Cancel || (keeps_edits && intent != Intent::TakeRewritten && !self.save(None));
+        match intent {
+            Intent::FinishLoading if is_refused => self.cancel(),
+            Intent::TakeRewritten if is_refused => self.watch(Vec::new(), SystemTime::now()),
+            _ if is_refused => {}
+            intent => self.proceed(intent, keeps_edits),
+        }
+    }
+
+    fn proceed(&mut self, intent: Intent, keeps_edits: bool) {
+        match (intent, &self.open) {
+            (Intent::Quit, _) => self.has_quit = true,
+            (Intent::Open(path), _) => {
+                self.library.place.clone_from(&path);
+                self.load(path, Purpose::Another);
+            }
+            (_, None) => self.open_first(),
+            (Intent::Reload, Some(open)) => {
+                self.load(open.document.path().to_owned(), Purpose::Rewritten { keeps_edits: false })
+            }
+            (Intent::TakeRewritten, Some(open)) => {
+                self.load(open.document.path().to_owned(), Purpose::Rewritten { keeps_edits })
+            }
+            (Intent::FinishLoading, Some(open)) => {
+                self.loading.iter_mut().for_each(|loading| loading.forfeit = open.world.editor.edits().to_vec());
+            }
+        }
+    }
+}

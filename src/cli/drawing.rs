@@ -1,0 +1,69 @@
+//! What the commands that draw with no display share.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{adapters::AdapterFlags, flags::SettingFlags, terminal::tell};
+use crate::{
+    gpu::Gpu,
+    import::{self, Access},
+    render::{Stage, step_down},
+    scene::{Scene, settings::Settings},
+};
+
+/// For the commands that run with nobody watching.
+#[derive(clap::Args)]
+pub struct RootFlag {
+    /// A folder below which a scene's URIs may lead, beside the scene's own
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+}
+
+impl RootFlag {
+    pub fn access(&self) -> Access {
+        Access::below(self.root.clone())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Drawing {
+    #[command(flatten)]
+    pub root: RootFlag,
+    #[command(flatten)]
+    adapter: AdapterFlags,
+    #[command(flatten)]
+    pub flags: SettingFlags,
+}
+
+impl Drawing {
+    pub fn gpu(&self) -> Result<Gpu> {
+        Gpu::chosen(&self.adapter.choice())
+    }
+
+    /// Lays the flags over the scene's own settings.
+    pub fn open(&self, path: &Path, access: &Access) -> Result<(Scene, Settings)> {
+        import::open_with(path, access, &|own| self.flags.over(own))
+    }
+
+    /// Opens a scene while the adapter is being found, and uploads it.
+    pub fn stage(&self, path: &Path, time: Option<f32>) -> Result<(Gpu, Stage, Settings)> {
+        let (opened, gpu) = rayon::join(|| self.open(path, &self.root.access()), || self.gpu());
+        let ((scene, settings), gpu) = (opened?, gpu?);
+        let settings = Settings { time: settings.time.or(time), ..settings };
+        let stage = Stage::open(&gpu, scene, &settings)?;
+        warn(path, &stage.scene);
+        Ok((gpu, stage, settings))
+    }
+}
+
+pub fn warn(path: &Path, scene: &Scene) {
+    scene.warnings.iter().for_each(|warning| tell(&format!("{}: {warning}", path.display())));
+}
+
+/// The settings as the adapter can run them. Says so if they differ.
+pub fn runnable(gpu: &Gpu, wanted: &Settings) -> Settings {
+    let (settings, notice) = step_down(gpu, wanted);
+    notice.iter().for_each(|notice| tell(notice));
+    settings
+}

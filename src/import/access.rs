@@ -1,0 +1,79 @@
+//! How far one opening trusts its files, and how another thread follows it.
+
+use std::{
+    path::PathBuf,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+    },
+};
+
+use anyhow::{Result, ensure};
+
+/// By default, URIs stay below their file's folder, and any fault is an error. Clones follow the same opening.
+#[derive(Clone, Default)]
+pub struct Access {
+    /// Another folder below which URIs may lead.
+    pub(super) root: Option<PathBuf>,
+    pub(super) is_attended: bool,
+    /// In place of what the scene file now holds.
+    pub(super) text: Option<Arc<str>>,
+    progress: Arc<Progress>,
+}
+
+#[derive(Default)]
+struct Progress {
+    files: Mutex<Vec<PathBuf>>,
+    expected: AtomicUsize,
+    done: AtomicUsize,
+    is_cancelled: AtomicBool,
+}
+
+impl Access {
+    pub fn below(root: Option<PathBuf>) -> Self {
+        Self { root, ..Self::default() }
+    }
+
+    /// URIs may climb out with `../`, and a texture that cannot be read becomes a placeholder.
+    pub fn attended() -> Self {
+        Self { is_attended: true, ..Self::default() }
+    }
+
+    /// A scene file is taken to hold this text.
+    pub fn with_text(self, text: Option<&str>) -> Self {
+        Self { text: text.map(Arc::from), ..self }
+    }
+
+    /// Each file that was named, even if the opening has failed.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.progress.files.lock().expect("no panic under the lock").clone()
+    }
+
+    /// The images and meshes that are decoded, and those that are known of.
+    pub fn progress(&self) -> (usize, usize) {
+        (self.progress.done.load(Relaxed), self.progress.expected.load(Relaxed))
+    }
+
+    pub fn cancel(&self) {
+        self.progress.is_cancelled.store(true, Relaxed);
+    }
+
+    pub fn ensure_wanted(&self) -> Result<()> {
+        ensure!(!self.progress.is_cancelled.load(Relaxed), "cancelled");
+        Ok(())
+    }
+
+    pub(super) fn note(&self, path: PathBuf) -> PathBuf {
+        self.progress.files.lock().expect("no panic under the lock").push(path.clone());
+        path
+    }
+
+    pub(super) fn expect_steps(&self, steps: usize) {
+        self.progress.expected.fetch_add(steps, Relaxed);
+    }
+
+    /// Does one of the expected steps, unless the opening has been cancelled.
+    pub(super) fn step<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.ensure_wanted().and_then(|()| work()).inspect(|_| _ = self.progress.done.fetch_add(1, Relaxed))
+    }
+}

@@ -1,0 +1,53 @@
+//! The shapes, and the keys of any object.
+
+use anyhow::Result;
+use glam::{Vec2, Vec3, vec2};
+
+use super::table::{Table, Value};
+use crate::scene::{
+    Casting, Object,
+    geometry::Geometry,
+    settings::{Choice, choice},
+    shapes,
+};
+
+choice!(Shape {
+    Square = "square",
+    Plane = "plane",
+    Cube = "cube",
+    Sphere = "sphere",
+    Cylinder = "cylinder",
+    Cone = "cone",
+    Torus = "torus",
+});
+
+impl Shape {
+    /// Each fills a cube of side 1.
+    pub fn geometry(self, segments: u32) -> Geometry {
+        let lathe = |outline: &[Vec2]| shapes::lathe(outline, 1.0, 48);
+        let mut geometry = Geometry::default();
+        let (mut geometry, scale) = match self {
+            Self::Square | Self::Plane => {
+                let (up, normal) = if self == Self::Square { (Vec3::Y, Vec3::Z) } else { (Vec3::NEG_Z, Vec3::Y) };
+                shapes::add_patch(&mut geometry, [segments; 2], |uv| {
+                    (Vec3::X * (uv.x - 0.5) + up * (0.5 - uv.y), normal)
+                });
+                (geometry, 1.0)
+            }
+            Self::Cube => (shapes::cube(), 1.0),
+            Self::Sphere => (shapes::sphere(24), 0.5),
+            Self::Cylinder => (lathe(&[vec2(0.0, 0.5), vec2(0.5, 0.5), vec2(0.5, -0.5), vec2(0.0, -0.5)]), 1.0),
+            Self::Cone => (lathe(&[vec2(0.0, 0.5), vec2(0.5, -0.5), vec2(0.0, -0.5)]), 1.0),
+            Self::Torus => (shapes::torus(0.35, 48), 0.5 / 1.35),
+        };
+        geometry.positions.iter_mut().for_each(|position| *position *= scale);
+        geometry.named(self.name())
+    }
+}
+
+pub fn object(table: &Table, object: &mut Object) -> Result<()> {
+    table.set("casts", &mut object.casts, |it| {
+        it.flag().map_or_else(|_| it.choice(), |on| Ok(if on { Casting::On } else { Casting::Off }))
+    })?;
+    table.set("receives-shadows", &mut object.receives_shadows, Value::flag)
+}
