@@ -3,6 +3,8 @@
 #import lib/material
 #import lib/shown
 
+override UV_SETS: u32;
+
 // Red is u and green is v. A chequer of eighths shows stretching, and blue marks what lies outside 0 to 1.
 fn shown_uv(uv: vec2f) -> vec4f {
     let cell = vec2i(floor(uv * 8.0));
@@ -29,7 +31,7 @@ fn show_input(fragment: Fragment, @builtin(front_facing) front_facing: bool) -> 
     pixel = shown_direction(unit(axes[0])); #if TANGENT_VIEW
     pixel = shown_direction(unit(axes[1])); #if BITANGENT_VIEW
     pixel = shown_uv(uv_of(fragment, 0u)); #if UV_VIEW
-    pixel = shown_uv(uv_of(fragment, 1u)); #if SECOND_UV_VIEW
+    pixel = shown_uv(uv_of(fragment, 1u) * f32(UV_SETS > 1u)); #if SECOND_UV_VIEW
     pixel = shown_color(vertex_color(fragment).rgb); #if VERTEX_COLOR_VIEW
     pixel = shown_color(texels.base_color.rgb); #if BASE_COLOR_VIEW
     pixel = shown_number(texels.base_color.a); #if ALPHA_VIEW

@@ -104,7 +104,9 @@ impl Display {
         }
 
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
-        self.paint(&surface_texture, &shapes, output.pixels_per_point);
+        if self.gpu.clone().unless_lost(|| self.paint(&surface_texture, &shapes, output.pixels_per_point)).is_err() {
+            return Ok(None);
+        }
         self.window.pre_present_notify();
         self.gpu.queue.present(surface_texture);
         unused.iter().for_each(|id| self.painter.free_texture(id));

@@ -1,4 +1,7 @@
-use std::sync::{Arc, Mutex, OnceLock};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    sync::{Arc, Mutex, OnceLock},
+};
 
 use anyhow::{Context, Result, bail};
 
@@ -146,9 +149,15 @@ impl Gpu {
         }
     }
 
+    /// For the calls of wgpu and egui that panic when the device fails under them.
+    pub fn unless_lost<T>(&self, call: impl FnOnce() -> T) -> Result<T> {
+        catch_unwind(AssertUnwindSafe(call)).or_else(|panic| self.check().map(|()| resume_unwind(panic)))
+    }
+
     pub fn wait_until_idle(&self) -> Result<()> {
         self.check()?;
-        self.device.poll(wgpu::PollType::wait_indefinitely()).context("the graphics device stopped answering")?;
+        self.unless_lost(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?
+            .context("the graphics device stopped answering")?;
         self.check()
     }
 

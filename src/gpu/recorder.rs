@@ -217,7 +217,8 @@ pub struct Submission {
 impl Submission {
     /// Whether [`Self::record`] would return at once. Never waits.
     pub fn has_record(&self, gpu: &Gpu) -> bool {
-        gpu.device.poll(wgpu::PollType::Poll).is_err() || self.timestamps.as_ref().is_none_or(Timestamps::are_readable)
+        !matches!(gpu.unless_lost(|| gpu.device.poll(wgpu::PollType::Poll)), Ok(Ok(_)))
+            || self.timestamps.as_ref().is_none_or(Timestamps::are_readable)
     }
 
     /// Waits for the timestamps, if they are not in yet.

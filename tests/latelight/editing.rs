@@ -52,13 +52,13 @@ fn a_click_selects_and_the_selection_can_be_hidden_isolated_and_focused() {
 
 #[test]
 fn the_tree_lists_only_what_is_in_sight_and_finds_one_node_among_many() {
-    let names: Vec<_> = (0..5000).map(|index| format!("部品 {index}")).collect();
+    let names: Vec<_> = (0..5000).map(|index| format!("Pièce {index}")).collect();
     let (_folder, _, mut it) = editing(&names.iter().map(String::as_str).collect::<Vec<_>>());
-    assert!(it.says("部品 3") && !it.says("部品 4321"));
-    it.type_into("Search", " 品 4321");
-    it.click("部品 4321");
+    assert!(it.says("Pièce 3") && !it.says("Pièce 4321"));
+    it.type_into("Search", " ÈCE 4321");
+    it.click("Pièce 4321");
     assert_eq!(it.world().selected, Some(4321));
-    assert!(!it.says("部品 3"));
+    assert!(!it.says("Pièce 3"));
 }
 
 #[test]

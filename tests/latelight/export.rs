@@ -29,8 +29,8 @@ fn still(gpu: &Gpu, scene: &Scene, settings: &Settings) -> anyhow::Result<Vec<[u
 
 #[test]
 fn tiles_make_the_picture_that_one_target_does() {
-    let small = lesser_gpu(|device| device.required_limits.max_texture_dimension_2d = 128);
-    let inside = Settings { eye: place(Vec3::ZERO), target: place(vec3(1.0, -0.3, 0.4)), ..plain_settings(331, 150) };
+    let small = lesser_gpu(|device| device.required_limits.max_texture_dimension_2d = 256);
+    let inside = Settings { eye: place(Vec3::ZERO), target: place(vec3(1.0, -0.3, 0.4)), ..plain_settings(531, 290) };
     let (mirrors, own) = import::open("example:mirrors".as_ref()).unwrap();
     let mirrors = Scene { probes: Vec::new(), ..mirrors };
     let cases = [

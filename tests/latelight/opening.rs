@@ -83,6 +83,7 @@ fn a_lost_device_is_replaced_with_the_scene_and_its_edits_intact() {
     it.press(Key::H);
     let before = it.picture();
     it.gpu.device.destroy();
+    it.gpu.wait_until_idle().unwrap_err();
     it.begin_press(Modifiers::NONE, Key::G);
     it.step();
     assert!(matches!(it.gpu.fault(), Some(Fault::Lost(_))), "{:?}", it.gpu.fault());

@@ -69,7 +69,9 @@ fn use_every_feature(gpu: &Gpu) {
         (Stage::open(gpu, scene, &Settings { exposure: Some(1.0), ..own.clone() }).unwrap(), own)
     };
     for example in import::examples().skip(1) {
-        let (mut stage, own) = open(import::open(example.as_ref()).unwrap());
+        let (mut scene, own) = import::open(example.as_ref()).unwrap();
+        scene.geometries.iter_mut().for_each(|it| it.colors = vec![glam::Vec4::ONE; it.positions.len()]);
+        let (mut stage, own) = open((scene, own));
         ["", "path=forward aa=taa transparency=peeled"].iter().for_each(|flags| record(gpu, &mut stage, &own, flags));
     }
     let (mut stage, own) = open((everything(), Settings::default()));

@@ -22,7 +22,8 @@ const ATTRIBUTE_SWITCHES: [&str; 8] =
 pub struct Streams {
     /// By shader location. Each of the last four is a pair of coordinate sets.
     is_read: [bool; ATTRIBUTE_SWITCHES.len()],
-    uv_sets: u8,
+    /// Of the geometry.
+    pub uv_sets: u8,
 }
 
 impl Streams {

@@ -107,7 +107,7 @@ impl Variant {
         }
         if matches!(purpose, MeshPass::Input) {
             static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| switch_names::<ViewMode>("_VIEW"));
-            switches.push((NAMES[frame.settings.view as usize], 1));
+            switches.extend([(NAMES[frame.settings.view as usize], 1), ("UV_SETS", self.streams.uv_sets.into())]);
         }
         switches
     }

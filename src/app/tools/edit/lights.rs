@@ -88,7 +88,9 @@ fn reach(screen: &Screen, world: &World, light: &Light) {
 /// In view, aimed at what the camera orbits, and bright enough to show there.
 pub fn add(world: &mut World, kind: LightType) {
     let Some(camera) = world.loose_camera() else { return };
-    let (scene, offset) = (&world.stage.scene, camera.rotation() * vec3(0.16, 0.18, 0.4) * camera.reach().length());
+    let corner = camera.camera(&world.stage.bounds).lens.half_extent(world.settings.aspect().min(1.0));
+    let (scene, offset) =
+        (&world.stage.scene, camera.rotation() * (corner * 0.42).extend(0.4) * camera.reach().length());
     let mut names = (1..).map(|number| format!("{} light {number}", kind.name()));
     let name = names.find(|name| scene.nodes.iter().all(|node| node.name != *name)).expect("the names never run out");
     let short = |numbers: &[f32]| {
