@@ -69,19 +69,29 @@ fn cheap_irradiance(first: u32, vertex_lights: u32, world_position: vec3f, norma
     return irradiance;
 }
 
+// The four pixels that share derivatives go on together or not at all.
+fn reaches_quad(light: Light, position: vec3f) -> bool {
+    let here = f32(arrival(light, view.world_eye + position).w > 0.0);
+    let in_row = here + abs(dpdxFine(here));
+    return in_row + abs(dpdyFine(in_row)) > 0.0;
+}
+
 @fragment
 fn forward_fragment(fragment: Fragment, lighting: Lighting, @builtin(front_facing) front_facing: bool) -> @location(0) vec4f {
+    let position = position_at(fragment.pixel.xy, distance_at(fragment.pixel.z));
+    let light = Light(lighting.light_place.xyz, lighting.light_place.w, lighting.light_color.rgb, lighting.light_color.a, lighting.light_cone.xyz, lighting.light_cone.w);
+    if !BASE_PASS && TALLY == 0u && !reaches_quad(light, position) {
+        discard;
+    }
     let surface = material_surface(fragment, front_facing);
-    let shading = prepare_shading(surface, position_at(fragment.pixel.xy, distance_at(fragment.pixel.z)), fragment.pixel.xy);
+    let shading = prepare_shading(surface, position, fragment.pixel.xy);
 
     var lobes: Lobes;
     if BASE_PASS {
         lobes.diffuse = lighting.irradiance;
     }
     if max3(lighting.light_color.rgb) > 0.0 {
-        let place = lighting.light_place;
-        let cone = lighting.light_cone;
-        add_light(&lobes, shading, Light(place.xyz, place.w, lighting.light_color.rgb, lighting.light_color.a, cone.xyz, cone.w), lighting.light);
+        add_light(&lobes, shading, light, lighting.light);
     }
     let lit = lit_color(surface, finish_lobes(lobes, shading, surface, BASE_PASS), fragment, BASE_PASS, BASE_PASS);
     // With no coverage, premultiplied blending only adds.

@@ -69,11 +69,12 @@ impl Command {
         ui.ctx().format_shortcut(&self.shortcut())
     }
 
-    /// How often its key went down in this frame. A field that is being typed in, or a dialog, keeps its own keys.
+    /// How often its key went down in this frame. A field that is being typed in, a menu or a dialog, keeps its own keys.
     pub fn presses(self, ui: &Ui) -> usize {
         let KeyboardShortcut { modifiers: wanted, logical_key } = self.shortcut();
         let is_for_text = wanted == PLAIN || logical_key == Key::Z;
-        if (is_for_text && ui.ctx().egui_wants_keyboard_input()) || ui.memory(|it| it.top_modal_layer().is_some()) {
+        let is_taken = ui.ctx().egui_wants_keyboard_input() || ui.ctx().any_popup_open();
+        if (is_for_text && is_taken) || ui.memory(|it| it.top_modal_layer().is_some()) {
             return 0;
         }
         let is_press = |event: &&egui::Event| matches!(event, egui::Event::Key { key, pressed: true, modifiers, .. } if *key == logical_key && modifiers.matches_exact(wanted));

@@ -13,7 +13,7 @@ use crate::{
     export::{Layers, Picture, Sequence, ensure_drawable, write_whole},
     gpu::Gpu,
     import::Access,
-    render::Stage,
+    render::{EnvironmentMaps, Stage},
     scene::{
         Scene,
         camera::Camera,
@@ -69,14 +69,20 @@ pub fn run(arguments: Arguments) -> Result<()> {
                 .try_for_each(|it| sender.send(it).ok())
         });
         let (opened, bar) = (opened.into_iter(), progress_bar("Rendering"));
-        let (mut gpu, mut failed) = (arguments.drawing.gpu()?, Vec::new());
+        let (mut gpu, mut environment, mut failed) = (arguments.drawing.gpu()?, None::<EnvironmentMaps>, Vec::new());
         for ((done, job), (opened, access)) in jobs.iter().enumerate().zip(opened) {
             // A scene that ran the adapter out of memory must not fail the rest.
             if gpu.fault().is_some() {
-                gpu = arguments.drawing.gpu()?;
+                (gpu, environment) = (arguments.drawing.gpu()?, None);
             }
             let progress = |share| bar((done as f32 + share) / jobs.len() as f32);
-            let draw = |opened| arguments.draw(&gpu, job, opened, &access, progress);
+            let mut draw = |(scene, settings): (Scene, Settings)| {
+                let kept = environment.take().filter(|maps| maps.source == settings.environment);
+                let maps =
+                    environment.insert(kept.map_or_else(|| EnvironmentMaps::load(&gpu, &settings.environment), Ok)?);
+                let stage = Stage::open_under(&gpu, scene, &settings, maps.clone())?;
+                arguments.draw(&gpu, job, stage, &runnable(&gpu, &settings), &access, progress)
+            };
             match opened.and_then(|it| draw(it).with_context(|| format!("cannot draw {}", job.scene.display()))) {
                 Ok(()) => {}
                 Err(error) if jobs.len() == 1 => return Err(error),
@@ -109,11 +115,11 @@ impl Arguments {
         &self,
         gpu: &Gpu,
         job: &Job,
-        (scene, settings): (Scene, Settings),
+        mut stage: Stage,
+        settings: &Settings,
         access: &Access,
         progress: impl Fn(f32),
     ) -> Result<()> {
-        let (mut stage, settings) = (Stage::open(gpu, scene, &settings)?, &runnable(gpu, &settings));
         warn(&job.scene, &stage.scene);
         let inputs: Vec<_> = access.files().iter().flat_map(|file| file.canonicalize()).collect();
         let save = |frame, stage: &Stage, camera, settings: &Settings| {

@@ -81,7 +81,7 @@ pub struct Pipeline {
 #[derive(Default)]
 pub(super) struct Pipelines {
     render: Mutex<HashMap<(Program, Formats), Arc<Pipeline>>>,
-    compute: Mutex<HashMap<(&'static str, &'static str), wgpu::ComputePipeline>>,
+    compute: Mutex<HashMap<(&'static str, &'static str, Switches), wgpu::ComputePipeline>>,
 }
 
 impl Gpu {
@@ -104,20 +104,28 @@ impl Gpu {
         pipelines.entry((program, formats.clone())).or_insert_with_key(compile).clone()
     }
 
-    pub(super) fn compute_pipeline(&self, shader: &'static str, entry: &'static str) -> wgpu::ComputePipeline {
+    pub(super) fn compute_pipeline(
+        &self,
+        shader: &'static str,
+        entry: &'static str,
+        switches: &Switches,
+    ) -> wgpu::ComputePipeline {
         let mut pipelines = self.pipelines.compute.lock().expect("no panic under the lock");
         let compile = || {
-            let shader = self.shader(shader, &Vec::new(), None);
+            let shader = self.shader(shader, switches, None);
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(entry),
                 layout: Some(&shader.layout),
                 module: shader.module(),
                 entry_point: Some(entry),
-                compilation_options: Default::default(),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants: &shader.constants(switches),
+                    ..Default::default()
+                },
                 cache: None,
             })
         };
-        pipelines.entry((shader, entry)).or_insert_with(compile).clone()
+        pipelines.entry((shader, entry, switches.clone())).or_insert_with(compile).clone()
     }
 
     fn compile(&self, program: &Program, formats: &Formats) -> wgpu::RenderPipeline {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::{
-    FrameRecord, Gpu, PassRecord, Program, RenderPass, Step, Texture,
+    FrameRecord, Gpu, PassRecord, Program, RenderPass, Step, Switches, Texture,
     capture::{Capture, admit},
     pipeline::Formats,
     timestamps::Timestamps,
@@ -160,9 +160,10 @@ impl<'gpu> Recorder<'gpu> {
         &mut self,
         name: &'static str,
         (shader, entry): (&'static str, &'static str),
+        switches: &Switches,
         jobs: &[([&wgpu::BindGroup; 2], [u32; 3])],
     ) -> &mut PassRecord {
-        let pipeline = self.gpu.compute_pipeline(shader, entry);
+        let pipeline = self.gpu.compute_pipeline(shader, entry, switches);
         let runs = admit(self.capture.as_mut(), || Step { pass: name, ..Default::default() });
         let mut pass = self.begin_compute_pass(name);
         pass.set_pipeline(&pipeline);

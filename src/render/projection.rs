@@ -37,7 +37,8 @@ impl Projection {
         let whole_extent = camera.lens.half_extent(whole_size.x / whole_size.y);
         let (half_extent, centre, crop_shift) =
             (whole_extent * crop.half_size, whole_extent * crop.centre, -crop.centre * whole_size / 2.0);
-        let (before, after) = (half_extent - centre, half_extent + centre);
+        let reach = half_extent * (1.0 + 2.0 * jitter.abs() / size.as_vec2());
+        let (before, after) = (reach - centre, reach + centre);
         let (right, up, forward) = (camera.rotation * Vec3::X, camera.rotation * Vec3::Y, camera.forward());
         let sides = [(right, before.x), (-right, after.x), (up, after.y), (-up, before.y)].map(|(inward, half)| {
             if orthographic { inward.extend(half) } else { (inward + forward * half).extend(0.0) }

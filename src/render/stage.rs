@@ -72,7 +72,12 @@ pub struct Stage {
 
 impl Stage {
     /// Uploads the scene, poses it at the settings' time, and chooses the automatic exposure.
-    pub fn open(gpu: &Gpu, mut scene: Scene, settings: &Settings) -> Result<Self> {
+    pub fn open(gpu: &Gpu, scene: Scene, settings: &Settings) -> Result<Self> {
+        Self::open_under(gpu, scene, settings, EnvironmentMaps::load(gpu, &settings.environment)?)
+    }
+
+    /// With the settings' environment already loaded, as for each of many scenes.
+    pub fn open_under(gpu: &Gpu, mut scene: Scene, settings: &Settings, environment: EnvironmentMaps) -> Result<Self> {
         super::user_shaders::check(&scene)?;
         scene.split_geometries(|geometry| gpu.largest_buffer(GeometryBuffers::usage(geometry)) as usize);
         let pose = Pose::at_rest(&scene);
@@ -93,7 +98,7 @@ impl Stage {
             deformer: Deformer::new(gpu, &scene, &geometries)?,
             geometries,
             lights: Lights::new(gpu)?,
-            environment: EnvironmentMaps::load(gpu, &settings.environment)?,
+            environment,
             blank,
             reflectance_table: reflectance_table(gpu),
             scene,
@@ -125,7 +130,7 @@ impl Stage {
     /// Returns how long it took, which each view of this moment is charged.
     pub fn update(&mut self, gpu: &Gpu, settings: &Settings, moment: Moment) -> Result<Duration> {
         let began = Instant::now();
-        self.strike_pose(gpu, self.scene.animation(settings)?.zip(moment.animation));
+        self.strike_pose(gpu, self.scene.animation(settings)?.zip(moment.animation))?;
 
         if self.environment.source != settings.environment {
             self.environment = EnvironmentMaps::load(gpu, &settings.environment)?;
@@ -150,10 +155,10 @@ impl Stage {
         Some(PlacedLight { emitter, importance: Importance::Automatic, position: Vec3::ZERO, direction })
     }
 
-    fn strike_pose(&mut self, gpu: &Gpu, cue: Cue) {
+    fn strike_pose(&mut self, gpu: &Gpu, cue: Cue) -> Result<()> {
         let is_edited = std::mem::take(&mut self.is_edited);
         if self.pose.cue() == cue && self.pose_number > 0 && !is_edited {
-            return;
+            return Ok(());
         }
         let (moved_lights, moved_materials) = (self.pose.moving.lights, self.pose.moving.materials.clone());
         if is_edited || self.pose.cue().map(|cue| cue.0) != cue.map(|cue| cue.0) {
@@ -169,8 +174,8 @@ impl Stage {
             self.materials.update(gpu, material, &self.pose.values.materials[material]);
         }
         self.lights_placed_by.take_if(|_| moved_lights || self.pose.moving.lights || is_edited);
-        self.deformer.upload(gpu, &self.scene, &self.pose);
         self.pose_number = unique_number();
+        self.deformer.upload(gpu, &self.scene, &self.pose)
     }
 
     /// For changes to its nodes' values, its materials and its lights. They take effect at the next [`Self::update`].

@@ -132,7 +132,12 @@ fn every_variant_fits_the_default_limits_and_translates_to_metal_and_hlsl() {
         device.required_features &= wgpu::Features::POLYGON_MODE_LINE;
     });
     use_every_feature(&gpu);
-    let computing = ["deform", "light_culling"].map(|shader| Program::full_screen(shader, "", Vec::new()));
+    let computing = [
+        ("light_culling", ""),
+        ("deform", "MORPHS FLAT"),
+        ("deform", "INFLUENCE_SETS DEFORMING_STREAMS SMOOTH TANGENTS"),
+    ]
+    .map(|(shader, switches)| Program::full_screen(shader, "", switches.split(' ').map(|name| (name, 5)).collect()));
     let bare = |it: Program| Program {
         vertex: it.vertex,
         fragment: it.fragment,

@@ -52,7 +52,7 @@ pub fn view(ui: &mut Ui, view: &mut ViewMode) -> egui::Response {
     let menu = egui::ComboBox::from_id_salt("view").selected_text(view.name()).height(600.0);
     let columns = |ui: &mut Ui| {
         let families: Vec<_> = ViewMode::ALL.chunk_by(|a, b| a.family() == b.family()).collect();
-        for column in [&families[..3], &families[3..5], &families[5..]] {
+        for column in [&families[..3], &families[3..5], &families[5..6], &families[6..]] {
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 1.0;
                 for family in column {

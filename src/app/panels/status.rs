@@ -23,6 +23,7 @@ pub fn show(ui: &Ui, area: Rect, files: &mut Files) {
         place.show(ui.ctx(), |ui| {
             card_frame().show(ui, |ui| {
                 ui.set_width(300.0);
+                ui.visuals_mut().extreme_bg_color = ui.visuals().widgets.inactive.bg_fill;
                 ui.add(egui::Label::new(format!("Loading {name}")).truncate());
                 ui.horizontal(|ui| {
                     ui.add(ProgressBar::new(share.unwrap_or(0.0)).desired_width(228.0).desired_height(6.0));

@@ -13,6 +13,7 @@ use crate::{
 
 /// Position, normal, tangent, colour, and all the coordinate sets side by side.
 pub const STREAM_COUNT: usize = 5;
+const SKINNED_STREAMS: usize = 3;
 const UV_STREAM: usize = 4;
 const ATTRIBUTE_SWITCHES: [&str; 8] =
     ["HAS_POSITIONS", "HAS_NORMALS", "HAS_TANGENTS", "HAS_COLORS", "HAS_UVS_0", "HAS_UVS_1", "HAS_UVS_2", "HAS_UVS_3"];
@@ -65,13 +66,13 @@ impl Streams {
     }
 }
 
-/// One geometry in one buffer: its streams, its indices, and then what deforms it. Places are in bytes.
+/// One geometry in one buffer: its streams, its indices, and then its morph targets. Places are in bytes.
 pub struct GeometryBuffers {
     pub buffer: wgpu::Buffer,
     pub streams: [Range<u64>; STREAM_COUNT],
     /// For each stream, every target's. Empty if none of them changes it.
     pub morph_targets: [Range<u64>; STREAM_COUNT],
-    pub influences: Range<u64>,
+
     pub coarse: CoarseIndices,
     indices: Range<u64>,
     uv_sets: u8,
@@ -120,8 +121,7 @@ impl GeometryBuffers {
             append(vec![bytes], room)
         });
         let indices = append(vec![cast_slice(&geometry.indices).into()], size_of_val(&geometry.indices[..]));
-        let influences = geometry.influences.iter().map(|set| cast_slice(set).into()).collect();
-        let influences = append(influences, geometry.influences.first().map_or(0, |set| size_of_val(&set[..])));
+
         let morph_targets = std::array::from_fn(|stream| {
             let targets: Vec<_> = geometry.morph_targets.iter().map(|it| stream_bytes(it, stream, uv_sets)).collect();
             let room: &Range<u64> = &streams[stream];
@@ -130,15 +130,12 @@ impl GeometryBuffers {
         });
         let buffer = gpu.buffer("a mesh", Self::usage(geometry), end)?;
         pieces.iter().for_each(|(start, bytes)| gpu.queue.write_buffer(&buffer, *start, bytes));
-        Ok(Self {
-            buffer,
-            streams,
-            morph_targets,
-            influences,
-            coarse: CoarseIndices::default(),
-            indices,
-            uv_sets: uv_sets as u8,
-        })
+        Ok(Self { buffer, streams, morph_targets, coarse: CoarseIndices::default(), indices, uv_sets: uv_sets as u8 })
+    }
+
+    /// Colours and coordinates change only under morph targets of their own.
+    pub fn deforming_streams(&self) -> usize {
+        if self.morph_targets[SKINNED_STREAMS..].iter().all(Range::is_empty) { SKINNED_STREAMS } else { STREAM_COUNT }
     }
 
     /// What it has of its streams, for a material that reads these coordinate sets.
@@ -149,7 +146,7 @@ impl GeometryBuffers {
         Streams { is_read, uv_sets: self.uv_sets }
     }
 
-    /// `deformed` is an object's own copy of the streams, and `coarse` stands in for the indices.
+    /// `deformed` is an object's own copy of the streamsthat deform, and `coarse` stands in for the indices.
     pub fn draw(
         &self,
         pass: &mut RenderPass,
@@ -160,8 +157,11 @@ impl GeometryBuffers {
         instances: Range<u32>,
     ) {
         let wanted = self.streams.iter().enumerate().filter(|&(stream, _)| streams.attributes(stream).next().is_some());
-        for (slot, (_, range)) in (1..).zip(wanted) {
-            pass.raw.set_vertex_buffer(slot, deformed.unwrap_or(&self.buffer).slice(range.clone()));
+        for (slot, (stream, range)) in (1..).zip(wanted) {
+            pass.raw.set_vertex_buffer(
+                slot,
+                deformed.filter(|_| stream < self.deforming_streams()).unwrap_or(&self.buffer).slice(range.clone()),
+            );
             pass.count_traffic(range.end - range.start, 0);
         }
         let (buffer, indices) = coarse.map_or((&self.buffer, self.indices.clone()), |it| (it, 0..it.size()));

@@ -2,11 +2,15 @@
 
 use std::{collections::HashMap, sync::Mutex};
 
+use meshopt::SimplifyOptions;
+use rayon::prelude::*;
 use wgpu::{BufferUsages, util::DeviceExt};
 
 use crate::{gpu::Gpu, scene::geometry::Geometry};
 
 const NOT_WORTH_SIMPLIFYING: usize = 512;
+/// A larger mesh is simplified in parts first, which fit the caches and share out among threads.
+const PART_TRIANGLES: usize = 1 << 17;
 
 /// An error of two to this power, in the geometry's own units.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,13 +35,30 @@ impl CoarseIndices {
 
     pub fn get(&self, gpu: &Gpu, geometry: &Geometry, coarseness: Coarseness) -> Option<wgpu::Buffer> {
         let simplified = || {
-            let positions = meshopt::VertexDataAdapter::new(bytemuck::cast_slice(&geometry.positions), 12, 0).ok()?;
-            let (error, options) = (2f32.powi(coarseness.0), meshopt::SimplifyOptions::ErrorAbsolute);
-            let indices = meshopt::simplify(&geometry.indices, &positions, 0, error, options, None);
+            let indices = simplify(geometry, 2f32.powi(coarseness.0));
             let (label, contents) = (Some("a coarse mesh"), bytemuck::cast_slice(&indices));
             let descriptor = wgpu::util::BufferInitDescriptor { label, contents, usage: BufferUsages::INDEX };
             (!indices.is_empty()).then(|| gpu.device.create_buffer_init(&descriptor))
         };
-        self.0.lock().expect("no panic under the lock").entry(coarseness).or_insert_with(simplified).clone()
+        // Not made under the lock: a thread that waits for the parts may take up another draw of this geometry.
+        let known = self.0.lock().expect("no panic under the lock").get(&coarseness).cloned();
+        let made = known.unwrap_or_else(simplified);
+        self.0.lock().expect("no panic under the lock").entry(coarseness).or_insert(made).clone()
     }
+}
+
+fn simplify(geometry: &Geometry, error: f32) -> Vec<u32> {
+    let simplified = |indices: &[u32], error, options| {
+        let positions =
+            meshopt::VertexDataAdapter::new(bytemuck::cast_slice(&geometry.positions), 12, 0).expect("whole vertices");
+        meshopt::simplify(indices, &positions, 0, error, options | SimplifyOptions::ErrorAbsolute, None)
+    };
+    if geometry.triangle_count() <= PART_TRIANGLES {
+        return simplified(&geometry.indices, error, SimplifyOptions::None);
+    }
+    let parts = geometry.indices.par_chunks(3 * PART_TRIANGLES);
+    let joined: Vec<_> = parts
+        .flat_map_iter(|part| simplified(part, error / 4.0, SimplifyOptions::Sparse | SimplifyOptions::LockBorder))
+        .collect();
+    simplified(&joined, error * 0.75, SimplifyOptions::Sparse)
 }

@@ -27,6 +27,7 @@ const ROUGHEST_SIDE: u32 = 8;
 const WIDEST_PANORAMA: u32 = 8192;
 const REFLECTANCE_TABLE_SIDE: u32 = 32;
 
+#[derive(Clone)]
 pub struct EnvironmentMaps {
     pub source: Environment,
     pub(crate) panorama: Texture,

@@ -86,6 +86,7 @@ impl LightGrids {
         let record = recorder.dispatch(
             "light-culling",
             ("light_culling", entry),
+            &Vec::new(),
             &[([&frame.group, &group], workgroups.into())],
         );
         record.bytes_read = size_of_val(frame.stage.lights.tree.nodes()) as u64;

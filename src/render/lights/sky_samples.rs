@@ -6,7 +6,7 @@ use crate::scene::{color::luminance, panorama::Panorama};
 
 const WIDEST: u32 = 64;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SkySampler {
     /// Each texel's direction, its radiance over its probability, and the probability up to its end.
     texels: Vec<(Vec3, Vec3, f32)>,

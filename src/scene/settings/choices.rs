@@ -144,7 +144,8 @@ impl ViewMode {
             _ if self.is_tally() => "Cost",
             _ if self.shows_shade() => "Shade",
             _ if (self as u8) < Self::BaseColor as u8 => "Mesh",
-            _ => "Material",
+            _ if (self as u8) < Self::Clearcoat as u8 => "Material",
+            _ => "Layers",
         }
     }
 }

@@ -125,7 +125,13 @@ impl Tree {
 
     fn row(&mut self, ui: &mut Ui, world: &mut World, node: usize, depth: usize, height: f32) {
         let (scene, entry) = (&world.stage.scene, &self.entries[node]);
-        let name = self.name(scene, node);
+        let mut name = self.name(scene, node);
+        // A group with no name is known by what it holds.
+        if let (true, None, Some(&first)) =
+            (scene.nodes[node].name.is_empty(), entry.object.or(entry.light), entry.children.first())
+        {
+            name = format!("{name}: {}{}", self.name(scene, first), if entry.children.len() > 1 { "…" } else { "" });
+        }
         ui.add_space(depth.min(DEEPEST_INDENT) as f32 * INDENT);
         let folds = !entry.children.is_empty() && self.search.trim().is_empty();
         let marker = ui.allocate_response(vec2(14.0, height), if folds { Sense::click() } else { Sense::hover() });
