@@ -69,20 +69,10 @@ fn cheap_irradiance(first: u32, vertex_lights: u32, world_position: vec3f, norma
     return irradiance;
 }
 
-// The four pixels that share derivatives go on together or not at all.
-fn reaches_quad(light: Light, position: vec3f) -> bool {
-    let here = f32(arrival(light, view.world_eye + position).w > 0.0);
-    let in_row = here + abs(dpdxFine(here));
-    return in_row + abs(dpdyFine(in_row)) > 0.0;
-}
-
 @fragment
 fn forward_fragment(fragment: Fragment, lighting: Lighting, @builtin(front_facing) front_facing: bool) -> @location(0) vec4f {
     let position = position_at(fragment.pixel.xy, distance_at(fragment.pixel.z));
     let light = Light(lighting.light_place.xyz, lighting.light_place.w, lighting.light_color.rgb, lighting.light_color.a, lighting.light_cone.xyz, lighting.light_cone.w);
-    if !BASE_PASS && TALLY == 0u && !reaches_quad(light, position) {
-        discard;
-    }
     let surface = material_surface(fragment, front_facing);
     let shading = prepare_shading(surface, position, fragment.pixel.xy);
 

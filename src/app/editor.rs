@@ -19,7 +19,11 @@ const MOST_STEPS: usize = 1000;
 pub struct Editor {
     /// One for each address and property.
     edits: Vec<Edit>,
+    /// Those of things that the scene has.
+    fitting: Vec<Edit>,
     saved: Vec<Edit>,
+    /// Rises with each change to the scene.
+    revision: u64,
     earlier: Vec<Vec<Edit>>,
     undone: Vec<Vec<Edit>>,
     /// What the drag or the typing that is under way began on. All of it is one step.
@@ -54,7 +58,18 @@ impl Editor {
                 None => self.edits.push(Edit { address: address.clone(), property, value }),
             }
         }
+        self.apply(stage);
+    }
+
+    fn apply(&mut self, stage: &mut Stage) {
         self.patcher.apply(stage.edit(), &self.edits);
+        self.fitting = self.edits.iter().filter(|edit| self.patcher.fits(&stage.scene, edit)).cloned().collect();
+        self.revision += 1;
+    }
+
+    /// `None` in the middle of a gesture.
+    pub fn settled_revision(&self) -> Option<u64> {
+        self.gesture.is_none().then_some(self.revision)
     }
 
     pub fn end_gesture(&mut self) {
@@ -85,38 +100,54 @@ impl Editor {
 
     fn go_to(&mut self, stage: &mut Stage, edits: Vec<Edit>) -> Vec<Edit> {
         self.end_gesture();
-        self.patcher.apply(stage.edit(), &edits);
-        std::mem::replace(&mut self.edits, edits)
+        let before = std::mem::replace(&mut self.edits, edits);
+        self.apply(stage);
+        before
     }
 
     pub fn edits(&self) -> &[Edit] {
         &self.edits
     }
 
-    /// Those of things that the scene has.
-    pub fn fitting(&self, scene: &Scene) -> Vec<Edit> {
-        self.edits.iter().filter(|edit| self.patcher.fits(scene, edit)).cloned().collect()
+    /// Those of things that the scene does not have.
+    pub fn misfits(&self) -> usize {
+        self.edits.len() - self.fitting.len()
+    }
+
+    /// One that has been saved stays in the file, though its thing be gone for now.
+    pub fn to_save(&self) -> Vec<Edit> {
+        let is_kept = |edit: &&Edit| self.misfits() == 0 || self.fitting.contains(edit) || self.saved.contains(edit);
+        self.edits.iter().filter(is_kept).cloned().collect()
     }
 
     pub fn has_unsaved(&self) -> bool {
-        self.edits != self.saved
+        self.to_save() != self.saved
     }
 
     pub fn note_saved(&mut self) {
-        self.saved.clone_from(&self.edits);
+        self.saved = self.to_save();
     }
 
-    /// For a scene file that already holds the saved ones.
-    pub fn only_unsaved(&self) -> Self {
-        let edits = self.edits.iter().filter(|edit| !self.saved.contains(edit)).cloned().collect();
-        Self { edits, ..Self::default() }
+    /// For a scene file that already holds the saved ones, perhaps at other addresses.
+    pub fn only_unsaved(&self, scene: &Scene, moved: impl Fn(&Address) -> Address) -> Self {
+        let is_undone = |saved: &&Edit| {
+            self.edits.iter().all(|it| (&it.address, &it.property) != (&saved.address, &saved.property))
+        };
+        let undoing = |saved: &Edit| {
+            let value =
+                scene.things_at(&saved.address).into_iter().find_map(|thing| saved.property.get(scene, thing))?;
+            Some(Edit { value, ..saved.clone() })
+        };
+        let newer = self.edits.iter().filter(|edit| !self.saved.contains(edit)).cloned();
+        let edits = self.saved.iter().filter(is_undone).filter_map(undoing).chain(newer);
+        Self { edits: edits.map(|edit| Edit { address: moved(&edit.address), ..edit }).collect(), ..Self::default() }
     }
 
     /// Makes the edits on a scene that has just been read.
     pub fn carry_over(&mut self, stage: &mut Stage) {
         (self.patcher, self.addresses) = Default::default();
         if !self.edits.is_empty() {
-            self.patcher.apply(stage.edit(), &self.edits);
+            self.apply(stage);
         }
     }
 }

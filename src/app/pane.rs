@@ -9,7 +9,7 @@ use super::{display::Canvas, history::History, world::Shot};
 use crate::{
     gpu::{Recorder, Texture},
     render::{self, Stage, View, ViewTarget},
-    scene::settings::Settings,
+    scene::settings::{Background, Settings},
 };
 
 const THUMBNAIL_SIDE: u32 = 256;
@@ -84,6 +84,13 @@ impl Pane {
         settings: &Settings,
         (shot, shared): (Shot, Duration),
     ) -> Result<Option<Duration>> {
+        // A window has nothing behind it.
+        let background = if settings.background == Background::Transparent {
+            Background::Color([0; 3])
+        } else {
+            settings.background
+        };
+        let settings = &Settings { background, ..settings.clone() };
         let has_news = self.history.collect(canvas.gpu)?;
         let has_new_settings = self.drawn.as_ref().is_none_or(|(drawn, _)| drawn != settings);
         if has_new_settings {

@@ -118,7 +118,7 @@ impl Viewer {
         }
         self.tools = None;
         self.files.move_to(gpu, is_first);
-        let remedy = if is_first { "" } else { ". Any edits are kept and can be saved" };
+        let remedy = if is_first { "" } else { ". F5 tries again; any edits are kept, and can be saved" };
         self.files.notices.fault = fault.map(|fault| format!("{fault}{remedy}"));
     }
 

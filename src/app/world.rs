@@ -35,7 +35,8 @@ pub struct World {
     pub mode: Mode,
     /// `None` follows the camera in the settings.
     pub free_camera: Option<FreeCamera>,
-    pub wants_probes_refreshed: bool,
+    /// The editor's revision that the probes have captured.
+    pub probed: Option<u64>,
     pub wants_selection_shown: bool,
     /// Since the window's last frame.
     pub seconds: f32,
@@ -51,8 +52,7 @@ pub struct Shot {
 
 impl World {
     pub fn new(stage: Stage, settings: Settings) -> Self {
-        let (editor, selected, panorama, free_camera, wants_probes_refreshed, wants_selection_shown, seconds) =
-            Default::default();
+        let (editor, selected, panorama, free_camera, wants_selection_shown, seconds) = Default::default();
         let (playback, mode) = (Playback::new(&settings), Mode::Orbit);
         Self {
             stage,
@@ -63,7 +63,7 @@ impl World {
             playback,
             mode,
             free_camera,
-            wants_probes_refreshed,
+            probed: Some(0),
             wants_selection_shown,
             seconds,
         }
@@ -72,8 +72,9 @@ impl World {
     /// Takes the same scene, read again. `own` replaces the settings if its file's have changed, or they no longer fit.
     pub fn renew(&mut self, mut stage: Stage, own: Settings) {
         let selected = self.selected.and_then(|node| self.editor.address(&self.stage.scene, Thing::Node(node)));
+        self.probed = self.editor.settled_revision();
         self.editor.carry_over(&mut stage);
-        self.wants_probes_refreshed = !self.editor.edits().is_empty();
+
         let things = selected.iter().flat_map(|address| stage.scene.things_at(address));
         self.selected = things.filter_map(|thing| if let Thing::Node(node) = thing { Some(node) } else { None }).next();
 
@@ -142,6 +143,9 @@ impl World {
 
     /// Moves in on a node without turning.
     pub fn focus(&mut self, node: usize) {
+        if node >= self.stage.pose.node_count() {
+            return;
+        }
         let place = self.stage.pose.world_from_node(node).translation.into();
         let bounds = Some(self.bounds_of(&self.objects_under(node))).filter(|it| it.radius().is_normal());
         let bounds = bounds.unwrap_or(Bounds::around(place, Vec3::splat(self.stage.bounds.radius() / 10.0)));
@@ -197,7 +201,7 @@ impl World {
         }
         let moment = self.playback.moment(self.duration());
         let took = self.stage.update(gpu, &self.settings, moment)?;
-        if std::mem::take(&mut self.wants_probes_refreshed) {
+        if self.editor.settled_revision().is_some_and(|revision| self.probed.replace(revision) != Some(revision)) {
             self.stage.refresh_probes(gpu, &self.settings)?;
         }
         Ok((Shot { camera: self.camera()?, moment, revision: self.stage.revision() }, took))

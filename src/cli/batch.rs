@@ -4,8 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::{WrongUsage, output::Format};
-use crate::{export::UniqueNames, import::models_in, scene::settings::Choice};
+use super::{WrongUsage, drawing::RootFlag, output::Format};
+use crate::{
+    export::UniqueNames,
+    import::{files_named_by, models_in},
+    scene::settings::Choice,
+};
 
 pub struct Job {
     pub scene: PathBuf,
@@ -44,4 +48,11 @@ pub fn plan(scenes: &[PathBuf], output: &Path, format: Option<Format>) -> Result
         }
     }
     Ok(jobs)
+}
+
+/// The files that the scenes read, if there is any file that a picture could take the place of.
+pub fn inputs_at_risk(jobs: &[Job], root: &RootFlag) -> Vec<PathBuf> {
+    let is_at_risk =
+        jobs.len() > 1 && jobs.iter().any(|job| job.picture(None).exists() || job.picture(Some(0)).exists());
+    jobs.iter().filter(|_| is_at_risk).flat_map(|job| files_named_by(&job.scene, &root.access())).collect()
 }

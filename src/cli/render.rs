@@ -1,10 +1,10 @@
-use std::{path::PathBuf, sync::mpsc};
+use std::{collections::HashSet, path::PathBuf, sync::mpsc};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     WrongUsage,
-    batch::{Job, plan},
+    batch::{Job, inputs_at_risk, plan},
     drawing::{Drawing, runnable, warn},
     output::Format,
     terminal::{progress_bar, tell},
@@ -12,7 +12,6 @@ use super::{
 use crate::{
     export::{Layers, Picture, Sequence, ensure_drawable, write_whole},
     gpu::Gpu,
-    import::Access,
     render::{EnvironmentMaps, Stage},
     scene::{
         Scene,
@@ -58,6 +57,8 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<()> {
     let jobs = plan(&arguments.scenes, &arguments.output, arguments.format)?;
     arguments.check(jobs[0].format)?;
+    let real = |files: Vec<PathBuf>| files.into_iter().flat_map(|file| file.canonicalize());
+    let mut inputs: HashSet<_> = real(inputs_at_risk(&jobs, &arguments.drawing.root)).collect();
     let (sender, opened) = mpsc::sync_channel(0);
     let failed = std::thread::scope(|scope| -> Result<_> {
         // Each scene is read while the one before it is drawn.
@@ -75,13 +76,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
             if gpu.fault().is_some() {
                 (gpu, environment) = (arguments.drawing.gpu()?, None);
             }
+            inputs.extend(real(access.files()));
             let progress = |share| bar((done as f32 + share) / jobs.len() as f32);
             let mut draw = |(scene, settings): (Scene, Settings)| {
                 let kept = environment.take().filter(|maps| maps.source == settings.environment);
                 let maps =
                     environment.insert(kept.map_or_else(|| EnvironmentMaps::load(&gpu, &settings.environment), Ok)?);
                 let stage = Stage::open_under(&gpu, scene, &settings, maps.clone())?;
-                arguments.draw(&gpu, job, stage, &runnable(&gpu, &settings), &access, progress)
+                arguments.draw(&gpu, job, stage, &runnable(&gpu, &settings), &inputs, progress)
             };
             match opened.and_then(|it| draw(it).with_context(|| format!("cannot draw {}", job.scene.display()))) {
                 Ok(()) => {}
@@ -117,15 +119,15 @@ impl Arguments {
         job: &Job,
         mut stage: Stage,
         settings: &Settings,
-        access: &Access,
+        inputs: &HashSet<PathBuf>,
         progress: impl Fn(f32),
     ) -> Result<()> {
         warn(&job.scene, &stage.scene);
-        let inputs: Vec<_> = access.files().iter().flat_map(|file| file.canonicalize()).collect();
+
         let save = |frame, stage: &Stage, camera, settings: &Settings| {
             let file = job.picture(frame);
             let is_input = file.canonicalize().is_ok_and(|file| inputs.contains(&file));
-            ensure!(!is_input, "{} is one of its own files; choose another --output", file.display());
+            ensure!(!is_input, "{} is a file that a scene reads; choose another --output", file.display());
             write_whole(&file, &self.encoded(gpu, job.format, stage, camera, settings)?)
         };
         let Some(sequence) = self.sequence else { return save(None, &stage, stage.camera(settings)?, settings) };

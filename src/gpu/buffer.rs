@@ -34,11 +34,12 @@ impl Gpu {
     }
 
     pub fn uniform<T: NoUninit>(&self, value: &T) -> wgpu::Buffer {
-        self.uniform_bytes(std::any::type_name::<T>(), bytemuck::bytes_of(value))
+        self.filled_buffer(std::any::type_name::<T>(), BufferUsages::UNIFORM, bytemuck::bytes_of(value))
     }
 
-    pub fn uniform_bytes(&self, label: &str, bytes: &[u8]) -> wgpu::Buffer {
-        let buffer = self.unchecked_buffer(label, BufferUsages::UNIFORM, bytes.len() as u64);
+    /// For what is known to be within the limits.
+    pub fn filled_buffer(&self, label: &str, usage: BufferUsages, bytes: &[u8]) -> wgpu::Buffer {
+        let buffer = self.unchecked_buffer(label, usage, bytes.len() as u64);
         self.queue.write_buffer(&buffer, 0, bytes);
         buffer
     }

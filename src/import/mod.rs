@@ -13,7 +13,10 @@ mod panorama;
 mod scene_file;
 mod tangents;
 
-use std::{io::Read, path::Path};
+use std::{
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 
@@ -79,6 +82,13 @@ pub fn open_with(path: &Path, access: &Access, adjust: &dyn Fn(Settings) -> Sett
         });
     }
     Ok((scene, settings))
+}
+
+/// Those that a scene reads, as far as can be told with nothing decoded.
+pub fn files_named_by(path: &Path, access: &Access) -> Vec<PathBuf> {
+    access.cancel();
+    _ = open_with(path, access, &|settings| settings);
+    access.files()
 }
 
 /// What to open for each built-in scene.

@@ -66,7 +66,7 @@ impl Channel {
     }
     /// Replaces `value` with the one at `time`.
     pub fn sample(&self, time: f32, value: &mut Vec<f32>) {
-        let time = self.period.map_or(time, |period| time % period);
+        let time = self.period.filter(|&period| time > period).map_or(time, |period| time % period);
         let per_key = self.interpolation.values_per_key();
         let width = self.numbers.len() / (self.times.len() * per_key);
         let part = |key: usize, part: usize| &self.numbers[(key * per_key + part) * width..][..width];

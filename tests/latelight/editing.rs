@@ -139,8 +139,12 @@ fn a_new_export_keeps_the_camera_the_selection_and_the_edits() {
     it.click("Undo");
     assert_eq!(it.world().stage.scene.materials[0].metallic, 0.0);
 
+    it.press_with(CTRL, Key::S);
     std::fs::write(&model, File::lit_squares(&["A"]).binary()).unwrap();
     it.wait_until(|it| it.says("no longer has what 1 edit changed"));
+    it.press_with(CTRL, Key::S);
+    assert!(std::fs::read_to_string(model.with_extension("toml")).unwrap().contains("nodes.B.position"));
+    Interface::of_file(model.with_extension("toml")).assert_says("there is no node \"B\"");
 }
 
 #[test]
@@ -168,13 +172,13 @@ fn nothing_takes_the_place_of_unsaved_edits_unasked() {
 #[test]
 fn a_scene_file_that_is_changed_elsewhere_is_never_overwritten() {
     let folder = tempfile::tempdir().unwrap();
-    let text = "version = 1\n[[shapes]]\nshape = 'cube'\n";
+    let text = "version = 1\nsettings.background = 'transparent'\n[[shapes]]\nshape = 'cube'\n";
     let file = write(folder.path(), "hand.toml", text.as_bytes());
     let mut it = Interface::of_file(file.clone());
     it.click("Edit");
     it.click("cube");
     it.type_into("Scale", "3");
-    let longer = format!("{text}[[shapes]] # new\nshape = 'cone'\n");
+    let longer = text.replace("[[shapes]]", "[[shapes]] # new\nshape = 'cone'\n[[shapes]]");
     std::fs::write(&file, &longer).unwrap();
     it.wait_until(|it| it.says("hand.toml has changed"));
     it.click("Cancel");
@@ -187,5 +191,8 @@ fn a_scene_file_that_is_changed_elsewhere_is_never_overwritten() {
     it.click("Keep my edits");
     it.press_with(CTRL, Key::S);
     let saved = std::fs::read_to_string(&file).unwrap();
-    assert!(["scale = [3, 1, 1]", "# new", "# more"].iter().all(|part| saved.contains(part)), "{saved}");
+    assert!(
+        ["'cube'\nscale = [3, 1, 1]", "# new", "# more", "'transparent'"].iter().all(|part| saved.contains(part)),
+        "{saved}"
+    );
 }

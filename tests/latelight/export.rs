@@ -104,19 +104,20 @@ fn an_exr_can_hold_the_gbuffer() {
 }
 
 #[test]
-fn a_folder_stands_for_its_models_and_a_models_own_texture_is_not_overwritten() {
+fn a_folder_stands_for_its_models_and_no_models_texture_is_overwritten() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir_all(folder.path().join("models/deep")).unwrap();
     let (mut textured, texels) = (File::square(), png(1, &[[9, 9, 9, 255]]));
     textured.json["materials"][0]["emissiveTexture"] = textured.texture(1, &[[0; 4]]);
-    write(folder.path(), "models/a.gltf", &textured.with("/images/0/uri", json!("a.png")).embedded());
-    let texture = write(folder.path(), "models/a.png", &texels);
+    write(folder.path(), "models/a.gltf", &textured.with("/images/0/uri", json!("0.png")).embedded());
+    write(folder.path(), "models/0.glb", &File::square().binary());
+    let texture = write(folder.path(), "models/0.png", &texels);
     write(folder.path(), "models/deep/a.glb", &File::square().binary());
     run(folder.path(), "render models -o thumbs --size 8x8 --samples 1").succeeded();
     assert!(["thumbs/a.png", "thumbs/deep/a.png"].iter().all(|name| folder.path().join(name).is_file()));
 
     let finished = run(folder.path(), "render models -o models --size 8x8 --samples 1");
-    assert!(finished.status == Some(1) && finished.errors.contains("one of its own files"), "{}", finished.errors);
+    assert!(finished.status == Some(1) && finished.errors.contains("a file that a scene reads"), "{}", finished.errors);
     assert_eq!(std::fs::read(texture).unwrap(), texels);
     assert!(folder.path().join("models/deep/a.png").is_file());
 }

@@ -91,7 +91,9 @@ fn random_edits(scene: &Scene, random: &mut Rng) -> Vec<Edit> {
 }
 
 fn saved(source: &Path, scene: &Scene, edits: &[Edit], settings: &[(String, Value)], destination: &Path) -> String {
-    let text = Saving { source, text: scene.origins.text.as_deref(), edits, settings, destination }.text().unwrap();
+    let text = Saving { source, text: scene.origins.text.as_deref(), edits, settings, camera_path: None, destination }
+        .text()
+        .unwrap();
     std::fs::write(destination, &text).unwrap();
     text
 }

@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use crate::{
-    app::world::World,
+    app::{editor::Editor, world::World},
     export::{unused_path, write_whole},
-    import::{MODEL_EXTENSIONS, has_extension, is_built_in, is_scene_file, scene_text, write::Saving},
+    import::{
+        MODEL_EXTENSIONS, has_extension, is_built_in, is_scene_file, scene_text,
+        write::{Saving, address_after_change},
+    },
     scene::{camera::find, origins::Origins, settings::Settings},
 };
 
@@ -60,6 +63,12 @@ impl Document {
             .is_some_and(|file| std::fs::read(&file.path).is_ok_and(|it| scene_text(&it) != file.text))
     }
 
+    /// The editor for `later`, which is this document's scene file as something else has changed it.
+    pub fn unsaved_edits_for(&self, world: &World, later: &Self) -> Editor {
+        let [before, after] = [self, later].map(|it| it.scene_file.as_ref().map_or("", |file| &file.text));
+        world.editor.only_unsaved(&world.stage.scene, |address| address_after_change(address, before, after))
+    }
+
     /// The folder that holds all of its files, if that is more than its models' own.
     pub fn root(&self) -> Option<PathBuf> {
         let files: Vec<_> = self.files.iter().flat_map(|file| file.canonicalize()).collect();
@@ -85,16 +94,26 @@ impl Document {
         ensure!(has_extension(&destination, &["toml"]), "cannot save {name}: a scene file's name ends in .toml");
         ensure!(destination != self.path() || !self.was_rewritten(), "{name} has been changed elsewhere; use Save as");
 
-        let (origins, edits) = (&world.stage.scene.origins, world.editor.fitting(&world.stage.scene));
+        let (origins, edits) = (&world.stage.scene.origins, world.editor.to_save());
         let base = if origins.text.is_some() { origins.settings.clone() } else { Settings::default() };
         let mut settings =
             Settings { size: base.size, ..with_camera_of_scene_file(world, world.settings_of_picture()) };
         if world.playback.playing {
             settings.time = base.time;
         }
+        let (scene, path) = (&world.stage.scene, settings.path);
+        let camera = settings.camera.as_ref().and_then(|name| find(scene, name).ok());
+        let camera_path = camera.filter(|&it| scene.cameras[it].path.is_some()).map(|camera| (camera, path));
         let (text, changes) = (origins.text.as_deref(), &settings.changes_from(&base));
-        let text = Saving { source: &self.source, text, edits: &edits, settings: changes, destination: &destination }
-            .text()?;
+        let text = Saving {
+            source: &self.source,
+            text,
+            edits: &edits,
+            settings: changes,
+            camera_path,
+            destination: &destination,
+        }
+        .text()?;
         write_whole(&destination, text.as_bytes())?;
         world.editor.note_saved();
         self.settings = Settings { scene: None, variant: None, animation: None, ..settings };

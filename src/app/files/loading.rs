@@ -14,11 +14,7 @@ use crate::{
     gpu::Gpu,
     import::{self, Access, is_built_in, is_scene_file},
     render::Stage,
-    scene::{
-        Scene,
-        edits::Edit,
-        settings::{Background, Settings},
-    },
+    scene::{Scene, edits::Edit, settings::Settings},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -91,7 +87,7 @@ pub fn carrying_over(world: &World, flags: Adjust, path: &Path, purpose: Purpose
             })
         }
         Purpose::Again => {
-            let Settings { scene, variant, .. } = world.settings.clone();
+            let Settings { scene, variant, environment, .. } = world.settings.clone();
             // Edited lights were set to suit the exposure.
             let metered = (!world.editor.edits().is_empty()).then(|| world.stage.metered_exposure());
             Arc::new(move |own| {
@@ -99,6 +95,7 @@ pub fn carrying_over(world: &World, flags: Adjust, path: &Path, purpose: Purpose
                 Settings {
                     scene: scene.clone(),
                     variant: variant.clone(),
+                    environment: environment.clone(),
                     auto_exposure: own.auto_exposure.or(metered),
                     ..own
                 }
@@ -112,11 +109,7 @@ pub fn carrying_over(world: &World, flags: Adjust, path: &Path, purpose: Purpose
     }
 }
 
-fn stage(gpu: &Gpu, scene: Scene, mut settings: Settings) -> Result<(Stage, Settings)> {
-    // A window has nothing behind it.
-    if settings.background == Background::Transparent {
-        settings.background = Background::Color([0; 3]);
-    }
+fn stage(gpu: &Gpu, scene: Scene, settings: Settings) -> Result<(Stage, Settings)> {
     let stage = Stage::open(gpu, scene, &settings)?;
     stage.camera(&settings)?;
     gpu.check().map(|()| (stage, settings))

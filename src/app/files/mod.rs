@@ -5,6 +5,7 @@ mod document;
 mod library;
 mod loading;
 mod question;
+mod reload;
 mod watcher;
 
 use std::{
@@ -15,17 +16,16 @@ use std::{
 
 use super::{job::Job, notices::Notices, world::World};
 use crate::{
-    analysis::figures::counted,
     export::unused_path,
     gpu::Gpu,
-    import::{Access, PANORAMA_EXTENSIONS, has_extension},
-    render::{EnvironmentMaps, Stage},
+    import::{PANORAMA_EXTENSIONS, has_extension},
+    render::EnvironmentMaps,
     scene::settings::{Environment, Settings},
 };
 use dialog::Dialog;
 pub use document::Document;
 pub use library::Library;
-use loading::{Loading, Purpose, carrying_over};
+use loading::{Loading, Purpose};
 pub use question::{Answer, Intent};
 use watcher::Watcher;
 
@@ -44,6 +44,8 @@ pub struct Files {
     /// What waits for the user's word on the unsaved edits.
     pub question: Option<Intent>,
     pub has_quit: bool,
+    /// The open scene is on a device that is gone.
+    is_stranded: bool,
     loading: Option<Loading>,
     /// Cancelled, but perhaps still using the device.
     abandoned: Vec<Loading>,
@@ -68,7 +70,7 @@ pub fn name_of(path: &Path) -> String {
 impl Files {
     pub fn new(gpu: Arc<Gpu>, library: Library) -> Self {
         let (open, notices, question, has_quit, loading, abandoned) = Default::default();
-        let (panorama, dialog, to_watch, watcher) = Default::default();
+        let (panorama, dialog, to_watch, watcher, is_stranded) = Default::default();
         Self {
             gpu,
             library,
@@ -82,6 +84,7 @@ impl Files {
             dialog,
             to_watch,
             watcher,
+            is_stranded,
         }
     }
 
@@ -139,65 +142,13 @@ impl Files {
         files.into_iter().find(|file| self.save(Some(file.clone())))
     }
 
-    /// Reads the open scene again, with its edits, onto this device.
-    pub fn move_to(&mut self, gpu: Arc<Gpu>, reloads: bool) {
-        self.cancel();
-        self.gpu = gpu;
-        if reloads && self.open.is_some() {
-            self.load_again();
-        }
-    }
-
-    fn load(&mut self, path: PathBuf, purpose: Purpose) {
-        self.cancel_scene();
-        let (flags, world) = (self.library.adjust.clone(), self.open.as_ref().map(|open| &open.world));
-        let adjust = world.map_or(flags.clone(), |world| carrying_over(world, flags, &path, purpose));
-        let kept = world.filter(|_| purpose == Purpose::Again);
-        let access = Access::attended().with_text(kept.and_then(|world| world.stage.scene.origins.text.as_deref()));
-        let forfeit = world.map_or(Vec::new(), |world| world.editor.edits().to_vec());
-        self.loading = Some(Loading { forfeit, ..Loading::start(self.gpu.clone(), path, purpose, access, adjust) });
-        self.watcher = None;
-    }
-
-    fn load_again(&mut self) {
-        match &self.open {
-            Some(open) => self.load(open.document.source.clone(), Purpose::Again),
-            None => self.open_first(),
-        }
-    }
-
-    fn cancel_scene(&mut self) {
-        self.abandoned.extend(self.loading.take().inspect(|loading| loading.access.cancel()));
-    }
-
-    pub fn cancel(&mut self) {
-        self.cancel_scene();
-        self.panorama = None;
-        self.forget_choices();
-        self.watch(Vec::new(), SystemTime::now());
-    }
-
     /// Stops what is loading or, if nothing is, clears the messages.
     pub fn dismiss(&mut self) {
-        if self.progress().is_some() {
+        if self.progress().is_some() && !self.is_stranded {
             self.cancel();
         } else {
             (self.notices.problem, self.notices.fault) = (None, None);
         }
-    }
-
-    /// A scene or a variant that has not been read is not the one on show.
-    fn forget_choices(&mut self) {
-        if let Some(Open { world, read_with, .. }) = &mut self.open {
-            (world.settings.scene, world.settings.variant) = (read_with.scene.clone(), read_with.variant.clone());
-        }
-    }
-
-    fn watch(&mut self, mut more: Vec<PathBuf>, since: SystemTime) {
-        if let Some(Open { document, .. }) = &self.open {
-            more.extend(document.files.iter().cloned().chain([document.path().to_owned()]));
-        }
-        (self.watcher, self.to_watch) = (None, Some((more, since)));
     }
 
     /// What is being read, and how much of it is done, if that is known.
@@ -234,83 +185,6 @@ impl Files {
             self.watcher = Some(Watcher::new(files, since, context.clone()));
         }
         arrival
-    }
-
-    fn reload_if_stale(&mut self) {
-        let choices = |it: &Settings| (it.scene.clone(), it.variant.clone());
-        let has_new_choice = self.open.as_ref().is_some_and(|it| choices(&it.world.settings) != choices(&it.read_with));
-        let was_saved = self.watcher.take_if(|watcher| watcher.has_changed()).is_some();
-        if was_saved && self.open.as_ref().is_some_and(|open| open.document.was_rewritten()) {
-            self.ask(Intent::TakeRewritten);
-        } else if was_saved || has_new_choice {
-            self.load_again();
-        }
-    }
-
-    fn take_loaded(&mut self) -> Option<Arrival> {
-        let loading = self.loading.as_ref().filter(|it| it.job.is_finished() && self.question.is_none())?;
-        let loses_edits = matches!(loading.purpose, Purpose::Another | Purpose::Rewritten { keeps_edits: false });
-        let editor = self.open.as_ref().map(|open| &open.world.editor);
-        if loses_edits && editor.is_some_and(|it| it.has_unsaved() && it.edits() != loading.forfeit) {
-            self.question = Some(Intent::FinishLoading);
-            return None;
-        }
-        let Loading { path, purpose, access, began, job, .. } = self.loading.take()?;
-        let outcome = job.outcome();
-        let arrival = self
-            .notices
-            .or_complain(outcome)
-            .map(|(stage, own)| self.install(path, purpose, access.files(), stage, own));
-        self.forget_choices();
-        self.watch(access.files(), began);
-        arrival
-    }
-
-    /// Shows a scene that is already on the GPU.
-    pub fn adopt(&mut self, path: PathBuf, stage: Stage, settings: Settings) {
-        self.install(path, Purpose::Another, Vec::new(), stage, settings);
-    }
-
-    fn install(
-        &mut self,
-        path: PathBuf,
-        purpose: Purpose,
-        files: Vec<PathBuf>,
-        stage: Stage,
-        own: Settings,
-    ) -> Arrival {
-        self.notices.problem = None;
-        let fresh = Document::new(path, &stage.scene.origins, files);
-        let Some(Open { world, document, read_with }) = self.open.as_mut().filter(|_| purpose != Purpose::Another)
-        else {
-            self.open = Some(Open { read_with: own.clone(), world: World::new(stage, own), document: fresh });
-            return Arrival::Another;
-        };
-        if let Purpose::Rewritten { keeps_edits } = purpose {
-            (world.editor, *document) =
-                (if keeps_edits { world.editor.only_unsaved() } else { Default::default() }, fresh);
-        } else {
-            document.files = fresh.files;
-        }
-        let is_other_scene = std::mem::replace(read_with, own.clone()).scene != own.scene;
-        world.renew(stage, own);
-        world.free_camera.take_if(|_| is_other_scene);
-        let misfits = world.editor.edits().len() - world.editor.fitting(&world.stage.scene).len();
-        if misfits > 0 {
-            let edits = counted(misfits as u64, "edit");
-            self.notices.problem =
-                Some(format!("The scene no longer has what {edits} changed; saving leaves that out."));
-        }
-        Arrival::TheSame
-    }
-}
-
-/// A driver may crash if the process ends while a thread is in it.
-impl Drop for Files {
-    fn drop(&mut self) {
-        self.cancel_scene();
-        self.abandoned.drain(..).for_each(|loading| _ = loading.job.outcome());
-        self.panorama.take().map(Job::outcome);
     }
 }
 

@@ -27,7 +27,9 @@ pub enum Answer {
 impl Files {
     /// Goes ahead at once if there are no unsaved edits.
     pub fn ask(&mut self, intent: Intent) {
-        if self.open.as_ref().is_some_and(|open| open.world.editor.has_unsaved()) {
+        if intent == Intent::Reload && self.is_stranded {
+            self.load_again();
+        } else if self.open.as_ref().is_some_and(|open| open.world.editor.has_unsaved()) {
             self.question = Some(intent);
         } else {
             self.proceed(intent, false);
@@ -41,7 +43,7 @@ impl Files {
             answer == Answer::Cancel || (keeps_edits && intent != Intent::TakeRewritten && !self.save(None));
         match intent {
             Intent::FinishLoading if is_refused => self.cancel(),
-            Intent::TakeRewritten if is_refused => self.watch(Vec::new(), SystemTime::now()),
+            _ if is_refused && self.watcher.is_none() => self.watch(Vec::new(), SystemTime::now()),
             _ if is_refused => {}
             intent => self.proceed(intent, keeps_edits),
         }

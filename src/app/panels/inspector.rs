@@ -146,8 +146,11 @@ pub fn lights(ui: &mut Ui, world: &mut World) {
     for (label, key, value, range) in sliders {
         setting(ui, label, key, |ui| ui.add(Slider::new(value, range).clamping(SliderClamping::Edits)));
     }
-    world.wants_probes_refreshed |= !world.stage.scene.probes.is_empty()
-        && ui.button("Refresh the probes").on_hover_text("Captures the scene as it now stands").clicked();
+    if !world.stage.scene.probes.is_empty()
+        && ui.button("Refresh the probes").on_hover_text("Captures the scene as it now stands").clicked()
+    {
+        world.probed = None;
+    }
     ui.horizontal_wrapped(|ui| {
         let mut sky = settings.background == Background::Environment;
         if ui.checkbox(&mut sky, "Sky").on_hover_text("Whether the environment shows behind the scene").changed() {

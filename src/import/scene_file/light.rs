@@ -29,7 +29,7 @@ pub fn read(table: &Table, mut light: Light, files: &mut Files, scene: &mut Scen
     table.set("shadows", &mut light.casts_shadows, Value::flag)?;
     table.set("cookie", &mut light.cookie, |it| files.image(it, Encoding::Srgb, scene).map(Some))?;
     table.set("cookie-size", &mut light.cookie_size, |it| it.within(1e-6, 1e9))?;
-    let has_range = light.emitter.range.is_some();
+    let has_range = light.emitter.range.is_some() || table.get("range").is_some();
     table.set("falloff", &mut light.falloff, |it| {
         if has_range { curve(it, scene).map(Some) } else { Err(it.error("a falloff curve needs a range")) }
     })?;

@@ -50,6 +50,7 @@ pub fn import(path: &Path, access: &Access) -> Result<(Scene, Settings)> {
             let known = || format!("the examples are {}", examples().collect::<Vec<_>>().join(", "));
             (EXAMPLES.get_file(format!("{name}.toml")).with_context(known)?.contents().to_vec(), None)
         }
+        None if access.text.is_some() => (Vec::new(), path.parent()),
         None => (read_file(path)?, path.parent()),
     };
     let text = access.text.as_deref().map_or_else(|| scene_text(&bytes), str::to_owned);

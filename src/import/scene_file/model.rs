@@ -36,14 +36,23 @@ impl Reader<'_> {
         let spans = scene.spans_since(&before);
 
         for &list in List::ALL {
-            let (mut changes, entries) = (Vec::new(), table.named(list.name())?);
+            let (mut changes, mut missing, entries) = (Vec::new(), Vec::new(), table.named(list.name())?);
             let names = if entries.is_empty() { Vec::new() } else { self.scene.names_in(&spans, list) };
             for (key, value) in entries {
                 let places = places_of(key, &names);
                 if places.is_empty() {
-                    value.find(list.name().trim_end_matches('s'), key, names.iter().map(AsRef::as_ref))?;
+                    missing.extend(
+                        value.find(list.name().trim_end_matches('s'), key, names.iter().map(AsRef::as_ref)).err(),
+                    );
                 }
                 changes.extend(places.into_iter().map(|place| (names[place] != key, place, value)));
+            }
+            // A model that has been exported again may have lost a name, and the window is where that gets mended.
+            for error in missing {
+                if !self.files.access.is_attended {
+                    return Err(error);
+                }
+                self.scene.warnings.push(error.to_string());
             }
             // What is said of one thing wins over what is said of all of its name.
             changes.sort_by_key(|&(is_numbered, ..)| is_numbered);
@@ -68,6 +77,10 @@ impl Reader<'_> {
                 object.node
             }
             List::Lights => {
+                // Its type may have changed in the same way.
+                if self.files.access.is_attended {
+                    _ = ["inner-angle", "outer-angle"].map(|key| table.get(key));
+                }
                 self.scene.lights[index] =
                     light::read(table, self.scene.lights[index].clone(), &mut self.files, &mut self.scene)?;
                 self.scene.lights[index].node

@@ -14,7 +14,7 @@ use crate::{
         material::Factor,
         origins::Address,
         property::Property,
-        settings::{Choice, Environment, parse},
+        settings::{Choice, Environment, RenderPath, parse},
         value::Value,
     },
 };
@@ -25,10 +25,12 @@ pub struct Saving<'a> {
     pub source: &'a Path,
     /// The scene file's, as it was opened. A model gets a new file that names it.
     pub text: Option<&'a str>,
-    /// Each must fit the scene.
+
     pub edits: &'a [Edit],
     /// Those that differ from the file's own.
     pub settings: &'a [(String, Value)],
+    /// For the chosen camera, if it has a path of its own, which would win over the settings'.
+    pub camera_path: Option<(usize, RenderPath)>,
     /// Its folder must exist.
     pub destination: &'a Path,
 }
@@ -59,6 +61,9 @@ impl Saving<'_> {
                 key,
                 value,
             );
+        }
+        if let Some((camera, path)) = self.camera_path {
+            put(entry(&mut document, "cameras", camera)?, "path", path.name().into());
         }
         for edit in self.edits {
             if let Address::NewLight(_, name) = &edit.address
@@ -141,6 +146,7 @@ fn numbers_at(table: &dyn TableLike, key: &str) -> Vec<f64> {
 /// A comment beside the old value stays.
 fn put(table: &mut dyn TableLike, key: &str, mut value: toml_edit::Value) {
     match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) if old.as_str().is_some_and(|text| value.as_str() == Some(text)) => {}
         Some(old) => {
             *value.decor_mut() = old.decor().clone();
             *old = value;
@@ -243,5 +249,27 @@ impl VisitMut for Mover<'_> {
         } else {
             toml_edit::visit_mut::visit_table_like_mut(self, table);
         }
+    }
+}
+
+/// Where an entry is once its file has been changed by hand: wherever it stands unchanged, or else at its old place if
+/// the list is as long as it was. Failing both, the address leads nowhere.
+pub fn address_after_change(address: &Address, before: &str, after: &str) -> Address {
+    let moved = |list: &str, index: usize| {
+        let [before, after] =
+            [before, after].map(|text| match text.parse::<toml::Table>().ok().and_then(|mut it| it.remove(list)) {
+                Some(toml::Value::Array(entries)) => entries,
+                one => one.into_iter().collect(),
+            });
+        let twins = (0..after.len()).filter(|&place| after.get(place) == before.get(index));
+        twins
+            .min_by_key(|place| place.abs_diff(index))
+            .or((before.len() == after.len()).then_some(index))
+            .unwrap_or(usize::MAX)
+    };
+    match address.clone() {
+        Address::Entry(list, index) => Address::Entry(list, moved(list, index)),
+        Address::InModel(model, list, key) => Address::InModel(moved("models", model), list, key),
+        named => named,
     }
 }

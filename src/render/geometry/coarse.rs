@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Mutex};
 
 use meshopt::SimplifyOptions;
 use rayon::prelude::*;
-use wgpu::{BufferUsages, util::DeviceExt};
+use wgpu::BufferUsages;
 
 use crate::{gpu::Gpu, scene::geometry::Geometry};
 
@@ -36,9 +36,8 @@ impl CoarseIndices {
     pub fn get(&self, gpu: &Gpu, geometry: &Geometry, coarseness: Coarseness) -> Option<wgpu::Buffer> {
         let simplified = || {
             let indices = simplify(geometry, 2f32.powi(coarseness.0));
-            let (label, contents) = (Some("a coarse mesh"), bytemuck::cast_slice(&indices));
-            let descriptor = wgpu::util::BufferInitDescriptor { label, contents, usage: BufferUsages::INDEX };
-            (!indices.is_empty()).then(|| gpu.device.create_buffer_init(&descriptor))
+            (!indices.is_empty())
+                .then(|| gpu.filled_buffer("a coarse mesh", BufferUsages::INDEX, bytemuck::cast_slice(&indices)))
         };
         // Not made under the lock: a thread that waits for the parts may take up another draw of this geometry.
         let known = self.0.lock().expect("no panic under the lock").get(&coarseness).cloned();

@@ -94,7 +94,7 @@ impl Materials {
             let overflow = sources.iter().skip(BINDINGS.len()).flatten();
             let overflow: Vec<_> = overflow.map(|&(image, sampler)| (&self.textures[image], sampler)).collect();
             let overflow = if overflow.is_empty() { no_overflow.clone() } else { stack(gpu, &overflow) };
-            let uniform = gpu.uniform_bytes("a material", bytemuck::cast_slice(&numbers));
+            let uniform = gpu.filled_buffer("a material", wgpu::BufferUsages::UNIFORM, bytemuck::cast_slice(&numbers));
             self.prepared.push(Prepared { uniform, numbers, sources, overflow, shading });
             self.groups = Default::default();
         }

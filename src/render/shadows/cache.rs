@@ -185,8 +185,10 @@ fn fingerprint(stage: &Stage, casters: &[usize], instant: u64) -> u64 {
             object.rig.is_some() || material.is_restless() || stage.pose.moving.materials.contains(&object.material);
         (stage.number, index, object.casts, material.alpha, material.double_sided, varies.then_some(instant))
             .hash(&mut hasher);
-        let factors =
-            Factor::ALL.iter().filter(|_| material.lets_light_through()).flat_map(|&factor| material.factor(factor));
+        let factors = Factor::ALL
+            .iter()
+            .filter(|_| material.lets_light_through() || material.moves_vertices())
+            .flat_map(|&factor| material.factor(factor));
         stage
             .pose
             .world_from_object(index)
