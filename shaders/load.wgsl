@@ -8,8 +8,8 @@ fn texel(pixel: vec2u) -> vec4f {
 }
 
 @fragment
-fn copy(@builtin(position) place: vec4f) -> @location(0) vec4f {
-    return texel(vec2u(place.xy));
+fn copy(screen: Screen) -> @location(0) vec4f {
+    return texel(vec2u(screen.uv * vec2f(textureDimensions(source))));
 }
 
 @fragment

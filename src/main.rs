@@ -4,5 +4,6 @@ fn main() -> std::process::ExitCode {
         // SAFETY: no other thread has started.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
+    latelight::gpu::hush_panics_over_faults();
     latelight::cli::main()
 }

@@ -5,9 +5,14 @@ use std::{sync::Arc, time::Duration};
 use anyhow::{Context, Result};
 
 use wgpu::CurrentSurfaceTexture;
-use winit::{dpi::LogicalSize, event::WindowEvent, event_loop::ActiveEventLoop, window::Window};
+use winit::{
+    dpi::{LogicalSize, PhysicalSize},
+    event::WindowEvent,
+    event_loop::ActiveEventLoop,
+    window::Window,
+};
 
-use super::{theme, viewer::Viewer};
+use super::{theme, underlay, viewer::Viewer};
 use crate::gpu::{AdapterChoice, Attachments, Gpu, NO_ADAPTER, Recorder, Texture};
 
 const RETRY: Duration = Duration::from_millis(100);
@@ -22,12 +27,6 @@ pub struct Display {
     pub window: Arc<Window>,
     title: String,
     hidden: bool,
-}
-
-/// What the viewer draws with.
-pub struct Canvas<'a> {
-    pub gpu: &'a Gpu,
-    pub painter: &'a mut egui_wgpu::Renderer,
 }
 
 impl Display {
@@ -81,13 +80,12 @@ impl Display {
         }
     }
 
-    /// Draws one frame, and returns how soon the next is due if no event comes first. It stops short at a device's fault.
+    /// Draws one frame, and returns how soon the next is due if no event comes first.
     pub fn frame(&mut self, viewer: &mut Viewer) -> Result<Option<Duration>> {
         let size = self.window.inner_size();
         if self.hidden || size.width == 0 || size.height == 0 {
             return Ok(None);
         }
-        let Some(surface_texture) = self.acquire(size.width, size.height)? else { return Ok(Some(RETRY)) };
 
         let context = self.input.egui_ctx().clone();
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| viewer.show(ui));
@@ -98,17 +96,10 @@ impl Display {
                 .for_each(|change| self.painter.update_texture(&self.gpu.device, &self.gpu.queue, id, change));
         }
         let unused = std::mem::take(&mut output.textures_delta.free);
-        let viewer_pause = viewer.draw(&mut Canvas { gpu: &self.gpu, painter: &mut self.painter });
-        if self.gpu.fault().is_some() {
-            return Ok(None);
-        }
+        let viewer_pause = viewer.draw();
 
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
-        if self.gpu.clone().unless_lost(|| self.paint(&surface_texture, &shapes, output.pixels_per_point)).is_err() {
-            return Ok(None);
-        }
-        self.window.pre_present_notify();
-        self.gpu.queue.present(surface_texture);
+        let is_presented = self.present(size, &shapes, output.pixels_per_point)?;
         unused.iter().for_each(|id| self.painter.free_texture(id));
         if self.title != viewer.title() {
             self.title = viewer.title();
@@ -122,17 +113,37 @@ impl Display {
             viewer.preferences.window_size = size.to_logical::<u32>(self.window.scale_factor()).into();
         }
         let egui_pause = output.viewport_output.values().map(|viewport| viewport.repaint_delay);
-        Ok(egui_pause.chain(viewer_pause).min())
+        Ok(egui_pause.chain(viewer_pause).chain((!is_presented).then_some(RETRY)).min())
     }
 
-    fn acquire(&mut self, width: u32, height: u32) -> Result<Option<wgpu::SurfaceTexture>> {
+    /// Returns whether the surface took the frame.
+    fn present(&mut self, size: PhysicalSize<u32>, shapes: &[egui::ClippedPrimitive], scale: f32) -> Result<bool> {
+        let Some(texture) = self.acquire(size)? else { return Ok(false) };
+        let gpu = self.gpu.clone();
+        let presented = gpu.unless_lost(move || {
+            self.paint(&texture, shapes, scale);
+            // Only while unwinding does wgpu let go of a lost device's surface texture, which the surface needs to close.
+            if self.gpu.fault().is_some() {
+                std::panic::resume_unwind(Box::new(()));
+            }
+            self.window.pre_present_notify();
+            self.gpu.queue.present(texture);
+        });
+        Ok(presented.is_ok())
+    }
+
+    fn acquire(&mut self, PhysicalSize { width, height }: PhysicalSize<u32>) -> Result<Option<wgpu::SurfaceTexture>> {
+        if self.gpu.fault().is_some() {
+            return Ok(None);
+        }
         if (self.configuration.width, self.configuration.height) != (width, height)
             || self.surface.get_configuration().is_none()
         {
             (self.configuration.width, self.configuration.height) = (width, height);
             self.gpu.configure(&self.surface, &self.configuration);
         }
-        match self.surface.get_current_texture() {
+        let Ok(current) = self.gpu.unless_lost(|| self.surface.get_current_texture()) else { return Ok(None) };
+        match current {
             CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => {
                 return Ok(Some(texture));
             }
@@ -153,7 +164,11 @@ impl Display {
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: target.size().into(), pixels_per_point };
         let mut recorder = Recorder::untimed(&self.gpu);
         self.painter.update_buffers(&self.gpu.device, &self.gpu.queue, recorder.encoder(), shapes, &screen);
-        let mut pass = recorder.render_pass("interface", Attachments { colors: &[&target], clear: true, depth: None });
+        recorder.clear(&target, theme::PANEL.to_normalized_gamma_f32());
+        let mut pass = recorder.render_pass("interface", Attachments { colors: &[&target], clear: false, depth: None });
+        underlay::take(self.input.egui_ctx())
+            .iter()
+            .for_each(|it| it.draw(&self.gpu, &mut pass, target.size(), pixels_per_point));
         self.painter.render(&mut pass.raw, shapes, &screen);
         drop(pass);
         recorder.submit();

@@ -15,10 +15,12 @@ mod preferences;
 mod share;
 mod theme;
 mod tools;
+mod underlay;
 mod viewer;
 mod world;
 
 use std::{
+    panic::AssertUnwindSafe,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -34,7 +36,7 @@ use winit::{
 };
 
 use crate::gpu::AdapterChoice;
-pub use display::Canvas;
+
 use display::Display;
 pub use files::Library;
 pub use preferences::Preferences;
@@ -50,7 +52,10 @@ pub fn run(library: Library, adapter: AdapterChoice, size: Option<UVec2>) -> Res
     let event_loop = EventLoop::new()
         .map_err(|_| anyhow!("cannot open a window: no display was found; `latelight render` draws without one"))?;
     let mut app = App { library: Some(library), adapter, size, viewer: None, display: None, outcome: Ok(()) };
-    let outcome = event_loop.run_app(&mut app).map_err(Into::into).and(app.outcome);
+    let ended = std::panic::catch_unwind(AssertUnwindSafe(|| Ok(event_loop.run_app(&mut app)?)));
+    let outcome = ended.unwrap_or_else(|_| Err(anyhow!("an internal error closed the window"))).and(app.outcome);
+    // It is left only if the loop broke off, and then its display connection is gone.
+    std::mem::forget(app.display);
     let Some(mut viewer) = app.viewer else { return outcome };
     viewer.preferences.save();
     outcome.map_err(|error| match viewer.rescue_edits() {
@@ -98,7 +103,9 @@ impl App {
             let window = broken.into_window();
             let open = || Display::open(event_loop, window.clone(), &self.adapter, viewer.preferences.zoom);
             let retry = |opened: Result<_>, _| opened.or_else(|_| (std::thread::sleep(BETWEEN_ATTEMPTS), open()).1);
-            let display = (1..RECOVERY_ATTEMPTS).fold(open(), retry).context("the graphics device was lost")?;
+            let display = (1..RECOVERY_ATTEMPTS)
+                .fold(open(), retry)
+                .context("the graphics device failed, and no new one can be had")?;
             viewer.recover(self.display.insert(display).gpu.clone());
         }
         let wake = pause.and_then(|pause| Instant::now().checked_add(pause));

@@ -5,22 +5,20 @@ use std::time::Duration;
 use anyhow::Result;
 use glam::UVec2;
 
-use super::{display::Canvas, history::History, world::Shot};
+use super::{history::History, underlay, world::Shot};
 use crate::{
-    gpu::{Recorder, Texture},
+    gpu::{Gpu, Recorder},
     render::{self, Stage, View, ViewTarget},
     scene::settings::{Background, Settings},
 };
 
-const THUMBNAIL_SIDE: u32 = 256;
 const TIMESTAMP_POLL: Duration = Duration::from_millis(30);
 
 pub struct Pane {
     pub target: Option<ViewTarget>,
     pub history: History,
-    pub picture: Picture,
-    /// Of RT0 to RT3, if they are wanted.
-    pub thumbnails: Option<[Picture; 4]>,
+    /// The longer side of the thumbnails of RT0 to RT3, if they are wanted.
+    pub thumbnail_side: Option<u32>,
     drawn: Option<(Settings, Shot)>,
     frames_to_settle: usize,
     frames_owed: usize,
@@ -28,37 +26,11 @@ pub struct Pane {
     pub samples: Option<u32>,
 }
 
-/// A texture as egui knows it. Its id stays the same when the texture is replaced.
-#[derive(Default)]
-pub struct Picture {
-    id: Option<egui::TextureId>,
-}
-
-impl Picture {
-    pub fn show(&mut self, canvas: &mut Canvas, texture: &Texture, filter: wgpu::FilterMode) {
-        let (device, view) = (&canvas.gpu.device, &texture.view);
-        match self.id {
-            Some(id) => canvas.painter.update_egui_texture_from_wgpu_texture(device, view, filter, id),
-            None => self.id = Some(canvas.painter.register_native_texture(device, view, filter)),
-        }
-    }
-
-    pub fn forget(&mut self, canvas: &mut Canvas) {
-        self.id.take().iter().for_each(|id| canvas.painter.free_texture(id));
-    }
-
-    pub fn paint(&self, painter: &egui::Painter, rect: egui::Rect) {
-        if let Some(id) = self.id {
-            painter.image(id, rect, egui::Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0), egui::Color32::WHITE);
-        }
-    }
-}
-
 impl Pane {
     /// New settings are drawn this many times, so that the median leaves out the frame that compiles.
     pub fn new(frames_to_settle: usize) -> Self {
-        let (target, history, picture, thumbnails, drawn, frames_owed) = Default::default();
-        Self { target, history, picture, thumbnails, drawn, frames_to_settle, frames_owed, samples: None }
+        let (target, history, thumbnail_side, drawn, frames_owed) = Default::default();
+        Self { target, history, thumbnail_side, drawn, frames_to_settle, frames_owed, samples: None }
     }
 
     /// Its picture improves while the view is still.
@@ -66,20 +38,19 @@ impl Pane {
         Self { samples: Some(0), ..self }
     }
 
-    pub fn with_thumbnails(self) -> Self {
-        Self { thumbnails: Some(Default::default()), ..self }
+    pub fn paint(&self, painter: &egui::Painter, place: egui::Rect) {
+        underlay::paint(painter, place, self.target.as_ref().map(ViewTarget::picture));
     }
 
     /// Gives back its memory.
-    pub fn close(&mut self, canvas: &mut Canvas) {
-        self.thumbnails.iter_mut().flatten().chain([&mut self.picture]).for_each(|picture| picture.forget(canvas));
+    pub fn close(&mut self) {
         (self.target, self.drawn) = (None, None);
     }
 
     /// Draws unless the picture is up to date, and returns how soon to come back.
     pub fn draw(
         &mut self,
-        canvas: &mut Canvas,
+        gpu: &Gpu,
         stage: &Stage,
         settings: &Settings,
         (shot, shared): (Shot, Duration),
@@ -91,7 +62,7 @@ impl Pane {
             settings.background
         };
         let settings = &Settings { background, ..settings.clone() };
-        let has_news = self.history.collect(canvas.gpu)?;
+        let has_news = self.history.collect(gpu)?;
         let has_new_settings = self.drawn.as_ref().is_none_or(|(drawn, _)| drawn != settings);
         if has_new_settings {
             self.frames_owed = self.frames_to_settle;
@@ -102,7 +73,7 @@ impl Pane {
             if let Some((samples, target)) =
                 self.samples.as_mut().filter(|samples| **samples < due).zip(self.target.as_mut())
             {
-                let mut recorder = Recorder::untimed(canvas.gpu);
+                let mut recorder = Recorder::untimed(gpu);
                 *samples += 1;
                 render::refine(&mut recorder, stage, View { camera: shot.camera, settings, target }, *samples)?;
                 recorder.submit();
@@ -110,8 +81,8 @@ impl Pane {
             }
             return Ok(has_news.then_some(Duration::ZERO).or(self.history.is_waiting().then_some(TIMESTAMP_POLL)));
         }
-        let target = self.target_of_size(canvas, settings.size)?;
-        let mut recorder = Recorder::new(canvas.gpu);
+        let target = self.target_of_size(gpu, settings.size)?;
+        let mut recorder = Recorder::new(gpu);
         recorder.charge(shared);
         render::draw(&mut recorder, stage, View { camera: shot.camera, settings, target })?;
         self.history.expect(recorder.submit(), has_new_settings);
@@ -124,18 +95,13 @@ impl Pane {
         self.frames_owed = self.frames_owed.max(1);
     }
 
-    fn target_of_size(&mut self, canvas: &mut Canvas, size: UVec2) -> Result<&mut ViewTarget> {
+    fn target_of_size(&mut self, gpu: &Gpu, size: UVec2) -> Result<&mut ViewTarget> {
         if let Some(target) = self.target.take().filter(|target| target.size() == size) {
             return Ok(self.target.insert(target));
         }
-        let mut target = ViewTarget::new(canvas.gpu, size)?;
-        self.picture.show(canvas, target.picture(), wgpu::FilterMode::Nearest);
-        if let Some(pictures) = &mut self.thumbnails {
-            target = target.with_thumbnails(canvas.gpu, THUMBNAIL_SIDE);
-            for (picture, texture) in pictures.iter_mut().zip(target.thumbnails().into_iter().flatten()) {
-                picture.show(canvas, texture, wgpu::FilterMode::Linear);
-            }
-        }
-        Ok(self.target.insert(target))
+        let target = ViewTarget::new(gpu, size)?;
+        Ok(self
+            .target
+            .insert(self.thumbnail_side.into_iter().fold(target, |target, side| target.with_thumbnails(gpu, side))))
     }
 }

@@ -20,9 +20,9 @@ pub fn pass_color(name: &str) -> Color32 {
     color(palette::of_pass(name))
 }
 
-/// `padding` is above and below.
+/// It has no fill, because the window is cleared to [`PANEL`] and pictures lie on that. `padding` is above and below.
 pub fn panel(padding: i8) -> egui::Frame {
-    egui::Frame::new().fill(PANEL).inner_margin(egui::Margin::symmetric(12, padding))
+    egui::Frame::new().inner_margin(egui::Margin::symmetric(12, padding))
 }
 
 pub(super) fn apply(context: &egui::Context) {

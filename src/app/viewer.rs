@@ -10,7 +10,6 @@ use egui::{Key, Ui};
 use glam::UVec2;
 
 use super::{
-    display::Canvas,
     files::{Arrival, Files, Intent, Library, Open, name_of},
     job::POLL,
     keys::Command,
@@ -18,6 +17,7 @@ use super::{
     preferences::Preferences,
     share, theme,
     tools::{Tab, Tools, sooner},
+    underlay,
     world::World,
 };
 use crate::{
@@ -113,12 +113,16 @@ impl Viewer {
     pub fn recover(&mut self, gpu: Arc<Gpu>) {
         let fault = std::mem::replace(&mut self.gpu, gpu.clone()).fault().cloned();
         let is_first = std::mem::replace(&mut self.frames_owed_as_proof, FRAMES_OF_PROOF) == 0;
-        if !matches!(fault, Some(Fault::Lost(_))) {
+        if !matches!(fault, Some(Fault::Lost)) {
             self.restore_settings();
         }
         self.tools = None;
         self.files.move_to(gpu, is_first);
-        let remedy = if is_first { "" } else { ". F5 tries again; any edits are kept, and can be saved" };
+        let remedy = if is_first {
+            ", so the scene has been loaded again"
+        } else {
+            ". F5 tries again; any edits are kept, and can be saved"
+        };
         self.files.notices.fault = fault.map(|fault| format!("{fault}{remedy}"));
     }
 
@@ -134,6 +138,8 @@ impl Viewer {
     /// Lays out the interface and acts on the input.
     pub fn show(&mut self, ui: &mut Ui) {
         (self.context, self.preferences.zoom) = (ui.ctx().clone(), ui.ctx().zoom_factor());
+        // Any that are left are of a frame that was never shown.
+        underlay::take(ui.ctx());
         self.files.take(ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()));
         let is_plain = !ui.ctx().egui_wants_keyboard_input() && ui.input(|input| input.modifiers.is_none());
         let mut tabs =
@@ -223,12 +229,12 @@ impl Viewer {
     }
 
     /// Draws what has changed, and returns how soon to come back.
-    pub fn draw(&mut self, canvas: &mut Canvas) -> Option<Duration> {
+    pub fn draw(&mut self) -> Option<Duration> {
         let was_busy = self.files.is_busy();
         let arrival = self.files.update(&self.context);
         if arrival.is_some() || self.drawn_tab != self.tab {
             let drawn = std::mem::replace(&mut self.drawn_tab, self.tab);
-            self.tools.iter_mut().for_each(|tools| tools.get(drawn).close(canvas));
+            self.tools.iter_mut().for_each(|tools| tools.get(drawn).close());
         }
         let waiting = (was_busy || self.files.is_busy()).then_some(POLL);
         let Some(Open { world, document, .. }) = &mut self.files.open else { return waiting };
@@ -244,7 +250,7 @@ impl Viewer {
             return Some(Duration::ZERO);
         }
         let Some(tools) = &mut self.tools else { return waiting };
-        let drawn = tools.get(self.tab).draw(canvas, world).and_then(|pause| self.gpu.check().map(|()| pause));
+        let drawn = tools.get(self.tab).draw(&self.gpu, world).and_then(|pause| self.gpu.check().map(|()| pause));
         let pause = match drawn {
             Ok(pause) => {
                 self.good_settings = Some(world.settings.clone());

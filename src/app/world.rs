@@ -188,7 +188,10 @@ impl World {
         if let Some(camera) = self.loose_camera().filter(|_| !self.looks_through_scene_camera()) {
             camera.write_into(&mut settings, self.stage.scene.origin);
         }
-        settings.time = self.playback.moment(self.duration()).animation.filter(|_| self.has_motion()).or(settings.time);
+        // A scene file's animations loop by themselves, and its shaders go by the clock.
+        let moment = self.playback.moment(self.duration());
+        let time = if self.stage.scene.origins.text.is_some() { Some(moment.clock) } else { moment.animation };
+        settings.time = time.filter(|_| self.has_motion()).or(settings.time);
         let would_meter = settings.exposure.is_none() && has_light_to_meter(&self.stage, &settings);
         settings.auto_exposure = (would_meter || metered != 1.0).then_some(metered).or(settings.auto_exposure);
         settings

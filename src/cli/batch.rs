@@ -31,7 +31,11 @@ impl Job {
 pub fn plan(scenes: &[PathBuf], output: &Path, format: Option<Format>) -> Result<Vec<Job>> {
     let is_folder = output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator);
     if let ([scene], false) = (scenes, is_folder || scenes[0].is_dir()) {
-        let format = format.map_or_else(|| Format::of(output), Ok)?;
+        let (named, format) = (Format::of(output).ok(), format.map_or_else(|| Format::of(output), Ok)?);
+        ensure!(
+            named.is_none_or(|it| it == format),
+            WrongUsage(format!("{} is no name for --format {}", output.display(), format.name()))
+        );
         return Ok(vec![Job { scene: scene.clone(), format, picture: output.to_owned() }]);
     }
     if !is_folder && Format::of(output).is_ok() {

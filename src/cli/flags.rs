@@ -24,6 +24,10 @@ impl SettingFlags {
     }
 
     pub fn over(&self, mut settings: Settings) -> Settings {
+        // The scene's own viewpoint would win over the flag.
+        if self.gives("camera") && (settings.eye.is_some() || settings.target.is_some()) {
+            (settings.eye, settings.target, settings.fov) = (None, None, None);
+        }
         for (key, value) in &self.0 {
             settings.set(key, value).expect("checked when it was parsed");
         }

@@ -25,6 +25,8 @@ choice!(Sequence {
 impl Sequence {
     /// Enough to loop.
     pub fn natural_length(self, stage: &Stage, settings: &Settings, frames_a_second: f32) -> Result<u32> {
+        let is_endless = stage.scene.animation(settings)?.is_some_and(|it| stage.scene.animations[it].is_endless());
+        ensure!(self == Self::Turntable || !is_endless, "its parts loop at different rates, so give --frames");
         let seconds = match self {
             Self::Animation => stage.scene.duration(settings) - settings.time.unwrap_or(0.0),
             Self::Turntable => TURN_SECONDS,

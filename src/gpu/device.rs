@@ -1,35 +1,14 @@
-use std::{
-    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
-    sync::{Arc, Mutex, OnceLock},
-};
+use std::sync::Mutex;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-use super::{AdapterChoice, adapter::name_of, pipeline::Pipelines, shader::Shaders, timestamps::TimestampPool};
+use super::{AdapterChoice, adapter::name_of, fault, pipeline::Pipelines, shader::Shaders, timestamps::TimestampPool};
 
 const WELCOME_FEATURES: wgpu::Features = wgpu::Features::TIMESTAMP_QUERY
     .union(wgpu::Features::DEPTH32FLOAT_STENCIL8)
     .union(wgpu::Features::POLYGON_MODE_LINE)
     .union(wgpu::Features::TEXTURE_COMPRESSION_BC)
     .union(wgpu::Features::TEXTURE_COMPRESSION_ASTC);
-
-/// After any of these, the device and all that was made on it are useless.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Fault {
-    Lost(String),
-    OutOfMemory,
-    Refusal(String),
-}
-
-impl std::fmt::Display for Fault {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Lost(cause) => write!(formatter, "the graphics device was lost: {cause}"),
-            Self::OutOfMemory => write!(formatter, "the graphics adapter is out of memory"),
-            Self::Refusal(cause) => write!(formatter, "the graphics adapter refused a command: {cause}"),
-        }
-    }
-}
 
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
@@ -42,8 +21,7 @@ pub struct Gpu {
     pub sampler: wgpu::Sampler,
     /// Bilinear, and passes where the given depth is at least as near.
     pub comparing_sampler: wgpu::Sampler,
-    /// The first error that the device reported. Later ones follow from it.
-    fault: Arc<OnceLock<Fault>>,
+    pub(super) fault: fault::FirstFault,
     /// wgpu cannot configure a surface while another thread submits.
     submitting: Mutex<()>,
 }
@@ -75,17 +53,7 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .with_context(|| format!("cannot use the adapter {}", adapter.get_info().name))?;
 
-        let fault = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
-        device.on_uncaptured_error(Arc::new(move |error| {
-            on_error.get_or_init(|| match error {
-                wgpu::Error::OutOfMemory { .. } => Fault::OutOfMemory,
-                other => Fault::Refusal(other.to_string()),
-            });
-        }));
-        device.set_device_lost_callback(move |reason, message| {
-            on_loss.get_or_init(|| Fault::Lost(if message.is_empty() { format!("{reason:?}") } else { message }));
-        });
+        let fault = fault::listen(&device);
         let (shaders, pipelines, timestamps, submitting) = Default::default();
         let [sampler, comparing_sampler] = [None, Some(wgpu::CompareFunction::GreaterEqual)].map(|compare| {
             device.create_sampler(&wgpu::SamplerDescriptor {
@@ -127,10 +95,6 @@ impl Gpu {
         self.device.features().contains(wgpu::Features::POLYGON_MODE_LINE)
     }
 
-    pub fn fault(&self) -> Option<&Fault> {
-        self.fault.get()
-    }
-
     pub(super) fn submit(&self, commands: Option<wgpu::CommandBuffer>) {
         let _turn = self.submitting.lock().expect("no panic under the lock");
         self.queue.submit(commands);
@@ -139,19 +103,6 @@ impl Gpu {
     pub fn configure(&self, surface: &wgpu::Surface, configuration: &wgpu::SurfaceConfiguration) {
         let _turn = self.submitting.lock().expect("no panic under the lock");
         surface.configure(&self.device, configuration);
-    }
-
-    /// Fails if the device has reported an error.
-    pub fn check(&self) -> Result<()> {
-        match self.fault.get() {
-            Some(fault) => bail!("{fault}"),
-            None => Ok(()),
-        }
-    }
-
-    /// For the calls of wgpu and egui that panic when the device fails under them.
-    pub fn unless_lost<T>(&self, call: impl FnOnce() -> T) -> Result<T> {
-        catch_unwind(AssertUnwindSafe(call)).or_else(|panic| self.check().map(|()| resume_unwind(panic)))
     }
 
     pub fn wait_until_idle(&self) -> Result<()> {

@@ -84,9 +84,7 @@ impl<'gpu> Recorder<'gpu> {
             wgpu::LoadOp::Load
         };
         let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-        let colors = attachments.colors.iter().map(|texture| {
-            Some(wgpu::RenderPassColorAttachment { view: &texture.view, depth_slice: None, resolve_target: None, ops })
-        });
+        let colors = attachments.colors.iter().map(|texture| Some(color_attachment(texture, ops)));
         let depth = attachments.depth.map(|(texture, depth_use)| wgpu::RenderPassDepthStencilAttachment {
             view: &texture.view,
             depth_ops: match depth_use {
@@ -130,6 +128,15 @@ impl<'gpu> Recorder<'gpu> {
         pass.bind(groups);
         pass.full_screen(program);
         pass
+    }
+
+    pub fn clear(&mut self, target: &Texture, color: [f32; 4]) {
+        let [r, g, b, a] = color.map(f64::from);
+        let ops =
+            wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
+        let colors = [Some(color_attachment(target, ops))];
+        self.encoder
+            .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &colors, ..Default::default() });
     }
 
     /// Between textures of one size and any colour formats.
@@ -203,6 +210,10 @@ impl<'gpu> Recorder<'gpu> {
             timestamps: self.timestamps,
         }
     }
+}
+
+fn color_attachment(texture: &Texture, ops: wgpu::Operations<wgpu::Color>) -> wgpu::RenderPassColorAttachment<'_> {
+    wgpu::RenderPassColorAttachment { view: &texture.view, depth_slice: None, resolve_target: None, ops }
 }
 
 /// A frame on its way through the GPU.

@@ -37,13 +37,19 @@ impl Interpolation {
 }
 
 impl Animation {
+    /// The timeline of one whose parts loop at different rates.
+    const ENDLESS: f32 = 600.0;
+
     pub fn duration(&self) -> f32 {
-        /// A timeline for parts that never end.
-        const ENDLESS: f32 = 600.0;
-        self.channels
-            .iter()
-            .filter_map(|it| it.period.map(|_| ENDLESS).or(it.times.last().copied()))
-            .fold(0.0, f32::max)
+        if self.is_endless() {
+            return Self::ENDLESS;
+        }
+        self.channels.iter().filter_map(|it| it.period.or(it.times.last().copied())).fold(0.0, f32::max)
+    }
+
+    pub fn is_endless(&self) -> bool {
+        let mut periods = self.channels.iter().filter_map(|it| it.period);
+        periods.next().is_some_and(|first| periods.any(|period| period != first))
     }
 }
 

@@ -86,7 +86,7 @@ fn a_lost_device_is_replaced_with_the_scene_and_its_edits_intact() {
     it.gpu.wait_until_idle().unwrap_err();
     it.begin_press(Modifiers::NONE, Key::G);
     it.step();
-    assert!(matches!(it.gpu.fault(), Some(Fault::Lost(_))), "{:?}", it.gpu.fault());
+    assert_eq!(it.gpu.fault(), Some(&Fault::Lost));
     it.replace_device();
     it.assert_says("the graphics device was lost");
     it.press(Key::Escape);

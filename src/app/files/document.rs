@@ -96,8 +96,11 @@ impl Document {
 
         let (origins, edits) = (&world.stage.scene.origins, world.editor.to_save());
         let base = if origins.text.is_some() { origins.settings.clone() } else { Settings::default() };
-        let mut settings =
-            Settings { size: base.size, ..with_camera_of_scene_file(world, world.settings_of_picture()) };
+        let mut settings = Settings {
+            size: base.size,
+            view: base.view,
+            ..with_camera_of_scene_file(world, world.settings_of_picture())
+        };
         if world.playback.playing {
             settings.time = base.time;
         }

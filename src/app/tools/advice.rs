@@ -12,7 +12,6 @@ use crate::{
         figures::count,
     },
     app::{
-        display::Canvas,
         pane::Pane,
         panels::widgets::{hint, scrolling, section},
         preferences::Preferences,
@@ -67,14 +66,14 @@ impl Tool for Advice {
 
     fn picture(&mut self, ui: &mut Ui, world: &mut World, _: &Gpu) {
         let picture = steerable(ui, world);
-        self.pane.picture.paint(ui.painter(), picture.rect);
+        self.pane.paint(ui.painter(), picture.rect);
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, world: &mut World) -> Result<Option<Duration>> {
-        let shot = world.shot(canvas.gpu)?;
-        let pause = self.pane.draw(canvas, &world.stage, &world.settings, shot)?;
+    fn draw(&mut self, gpu: &Gpu, world: &mut World) -> Result<Option<Duration>> {
+        let shot = world.shot(gpu)?;
+        let pause = self.pane.draw(gpu, &world.stage, &world.settings, shot)?;
         if std::mem::replace(&mut self.is_stale, pause.is_some()) && pause.is_none() {
-            self.topics = advise(canvas.gpu, &world.stage, shot.0.camera, &world.settings)?;
+            self.topics = advise(gpu, &world.stage, shot.0.camera, &world.settings)?;
             return Ok(Some(Duration::ZERO));
         }
         Ok(pause)
@@ -84,8 +83,8 @@ impl Tool for Advice {
         self.pane.target.iter().collect()
     }
 
-    fn close(&mut self, canvas: &mut Canvas) {
-        self.pane.close(canvas);
+    fn close(&mut self) {
+        self.pane.close();
     }
 
     fn forget_scene(&mut self) {

@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::Result;
 use egui::Ui;
 
-use super::{display::Canvas, preferences::Preferences, world::World};
+use super::{preferences::Preferences, world::World};
 use crate::{
     gpu::Gpu,
     render::ViewTarget,
@@ -49,9 +49,9 @@ pub trait Tool {
     fn picture(&mut self, ui: &mut Ui, world: &mut World, gpu: &Gpu);
 
     /// Does its work on the GPU, and returns how soon to come back.
-    fn draw(&mut self, canvas: &mut Canvas, world: &mut World) -> Result<Option<Duration>>;
+    fn draw(&mut self, gpu: &Gpu, world: &mut World) -> Result<Option<Duration>>;
 
-    fn close(&mut self, canvas: &mut Canvas);
+    fn close(&mut self);
 
     /// Those whose pictures it shows.
     fn targets(&self) -> Vec<&ViewTarget> {

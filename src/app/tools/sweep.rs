@@ -14,7 +14,6 @@ use crate::{
         sweep::{Axis, Curves, Sweep},
     },
     app::{
-        display::Canvas,
         panels::{
             inspector,
             widgets::{hint, scrolling, section, setting, toggle, warning},
@@ -86,21 +85,21 @@ impl Tool for SweepTool {
         });
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, world: &mut World) -> Result<Option<Duration>> {
+    fn draw(&mut self, gpu: &Gpu, world: &mut World) -> Result<Option<Duration>> {
         if !self.is_wanted {
             return Ok(self.running.take().map(|_| Duration::ZERO));
         }
         let sweep = match self.running.take() {
             Some(sweep) => sweep,
-            None => self.start(canvas.gpu, world)?,
+            None => self.start(gpu, world)?,
         };
         let sweep = self.running.insert(sweep);
-        let stepped = sweep.step(canvas.gpu, &mut world.stage);
+        let stepped = sweep.step(gpu, &mut world.stage);
         (self.is_wanted, self.curves) = (matches!(stepped, Ok(true)), Some(sweep.curves.clone()));
         stepped.map(|_| Some(Duration::ZERO))
     }
 
-    fn close(&mut self, _: &mut Canvas) {}
+    fn close(&mut self) {}
 
     fn forget_scene(&mut self) {
         self.running = None;

@@ -8,7 +8,6 @@ use egui::{Align2, Ui};
 use super::{Tool, sooner, steerable};
 use crate::{
     app::{
-        display::Canvas,
         keys::Command,
         pane::Pane,
         panels::{
@@ -17,6 +16,7 @@ use crate::{
             widgets::{caption, hint, scrolling, section, setting},
         },
         preferences::Preferences,
+        underlay,
         world::World,
     },
     gpu::Gpu,
@@ -34,7 +34,7 @@ pub struct ViewTool {
 impl Default for ViewTool {
     fn default() -> Self {
         Self {
-            pane: Pane::new(3).converging().with_thumbnails(),
+            pane: Pane::new(3).converging(),
             probe: PixelProbe::default(),
             shows_timings: true,
             keeps_drawing: false,
@@ -73,7 +73,7 @@ impl Tool for ViewTool {
 
     fn picture(&mut self, ui: &mut Ui, world: &mut World, gpu: &Gpu) {
         let picture = steerable(ui, world);
-        self.pane.picture.paint(ui.painter(), picture.rect);
+        self.pane.paint(ui.painter(), picture.rect);
         self.probe.show(ui, &picture);
         overlay::legend(ui, picture.rect, Align2::LEFT_BOTTOM, world.settings.view);
         if self.shows_timings {
@@ -81,41 +81,44 @@ impl Tool for ViewTool {
         }
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, world: &mut World) -> Result<Option<Duration>> {
+    fn draw(&mut self, gpu: &Gpu, world: &mut World) -> Result<Option<Duration>> {
         if self.keeps_drawing {
             self.pane.owe_a_frame();
         }
-        let shot = world.shot(canvas.gpu)?;
-        let probed = self.probe.read(canvas.gpu, world, shot.0)?.then_some(Duration::ZERO);
-        Ok(sooner(probed, self.pane.draw(canvas, &world.stage, &world.settings, shot)?))
+        let shot = world.shot(gpu)?;
+        let probed = self.probe.read(gpu, world, shot.0)?.then_some(Duration::ZERO);
+        Ok(sooner(probed, self.pane.draw(gpu, &world.stage, &world.settings, shot)?))
     }
 
     fn targets(&self) -> Vec<&ViewTarget> {
         self.pane.target.iter().collect()
     }
 
-    fn close(&mut self, canvas: &mut Canvas) {
-        self.pane.close(canvas);
+    fn close(&mut self) {
+        self.pane.close();
     }
 }
 
 impl ViewTool {
-    fn thumbnails(&self, ui: &mut Ui, settings: &mut Settings) {
-        let (Some(_), Some(thumbnails)) =
-            (self.pane.target.as_ref().and_then(|it| it.gbuffer()), &self.pane.thumbnails)
-        else {
+    fn thumbnails(&mut self, ui: &mut Ui, settings: &mut Settings) {
+        let width = ((ui.available_width() - ui.spacing().item_spacing.x) / 2.0 * ui.pixels_per_point()).floor();
+        self.pane.thumbnail_side = Some(width as u32);
+        let Some(thumbnails) = self.pane.target.as_ref().and_then(|it| it.gbuffer().and(it.thumbnails())) else {
             return;
         };
-        let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
-        let shape = egui::vec2(settings.size.x as f32, settings.size.y as f32);
+
+        let shape = egui::Vec2::from(thumbnails[0].size().as_vec2().to_array());
         for row in [[0, 1], [2, 3]] {
             ui.horizontal(|ui| {
                 for index in row {
                     let (mode, response) = (
                         THUMBNAIL_VIEWS[index],
-                        ui.allocate_response(shape * (width / shape.max_elem()), egui::Sense::click()),
+                        ui.allocate_response(
+                            shape * (width / shape.max_elem() / ui.pixels_per_point()),
+                            egui::Sense::click(),
+                        ),
                     );
-                    thumbnails[index].paint(ui.painter(), response.rect);
+                    underlay::paint(ui.painter(), response.rect, Some(&thumbnails[index]));
                     caption(ui.painter(), response.rect, Align2::LEFT_TOP, format!("RT{index} {}", mode.name()));
                     if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
                         settings.view = if settings.view == mode { ViewMode::Final } else { mode };

@@ -12,7 +12,7 @@ use egui_kittest::{
     kittest::{NodeT, Queryable},
 };
 use latelight::{
-    app::{Canvas, Library, Preferences, Viewer, World},
+    app::{Library, Preferences, Viewer, World},
     export::Picture,
     gpu::Gpu,
     render::Stage,
@@ -24,7 +24,7 @@ use super::GPU;
 pub struct Interface {
     pub harness: Harness<'static, Viewer>,
     pub gpu: Arc<Gpu>,
-    painter: egui_wgpu::Renderer,
+
     pub clipboard: String,
 }
 
@@ -39,10 +39,6 @@ impl egui::DroppedFile for Dropped {
     fn bytes(&self) -> Result<Vec<u8>, String> {
         std::fs::read(&self.0).map_err(|error| error.to_string())
     }
-}
-
-fn painter(gpu: &Gpu) -> egui_wgpu::Renderer {
-    egui_wgpu::Renderer::new(&gpu.device, wgpu::TextureFormat::Rgba8Unorm, Default::default())
 }
 
 impl Interface {
@@ -67,7 +63,7 @@ impl Interface {
     fn new(gpu: Arc<Gpu>, viewer: Viewer) -> Self {
         let builder = Harness::builder().with_size([900.0, 1100.0]).with_pixels_per_point(0.25);
         let harness = builder.build_ui_state(|ui, viewer| viewer.show(ui), viewer);
-        Self { harness, painter: painter(&gpu), gpu, clipboard: String::new() }
+        Self { harness, gpu, clipboard: String::new() }
     }
 
     /// One frame. Returns whether another is due.
@@ -78,7 +74,7 @@ impl Interface {
                 self.clipboard.clone_from(text);
             }
         }
-        let pause = self.harness.state_mut().draw(&mut Canvas { gpu: &self.gpu, painter: &mut self.painter });
+        let pause = self.harness.state_mut().draw();
         _ = self.gpu.wait_until_idle();
         pause.inspect(|&pause| std::thread::sleep(pause)).is_some()
     }
@@ -86,7 +82,7 @@ impl Interface {
     /// As the window does after a fault.
     pub fn replace_device(&mut self) {
         self.gpu = Gpu::headless().unwrap().into();
-        self.painter = painter(&self.gpu);
+
         self.harness.state_mut().recover(self.gpu.clone());
         self.settle();
     }

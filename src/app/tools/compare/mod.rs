@@ -12,7 +12,6 @@ use super::{Tool, sooner, steerable};
 use crate::{
     analysis::timing::FEWEST_FRAMES,
     app::{
-        display::Canvas,
         keys::Command,
         pane::Pane,
         panels::{
@@ -20,7 +19,7 @@ use crate::{
             widgets::{caption, hint, scrolling, section, setting, toggle},
         },
         preferences::Preferences,
-        theme,
+        theme, underlay,
         world::World,
     },
     gpu::Gpu,
@@ -70,7 +69,7 @@ impl Compare {
     fn paint_side(&self, ui: &Ui, gpu: &Gpu, side: usize, picture: Rect, shown: Rect) {
         let (Side { settings, pane }, painter) = (&self.sides[side], ui.painter_at(shown));
         let [top, bottom] = [[Align2::LEFT_TOP, Align2::LEFT_BOTTOM], [Align2::RIGHT_TOP, Align2::RIGHT_BOTTOM]][side];
-        pane.picture.paint(&painter, picture);
+        pane.paint(&painter, picture);
         let (settings, notice) = step_down(gpu, settings);
         caption(
             &painter,
@@ -147,31 +146,31 @@ impl Tool for Compare {
             }
             Arrangement::Flip => self.paint_side(ui, gpu, self.flipped.into(), whole, whole),
             Arrangement::Difference => {
-                self.heat_map.picture.paint(ui.painter(), whole);
+                underlay::paint(ui.painter(), whole, self.heat_map.picture.as_ref());
                 caption(ui.painter(), whole, Align2::LEFT_TOP, "FLIP error: black is none, yellow the most".to_owned());
             }
         }
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, world: &mut World) -> Result<Option<Duration>> {
-        let (shot, mut pause) = (world.shot(canvas.gpu)?, None);
+    fn draw(&mut self, gpu: &Gpu, world: &mut World) -> Result<Option<Duration>> {
+        let (shot, mut pause) = (world.shot(gpu)?, None);
         self.first ^= 1;
         for side in [self.first, self.first ^ 1] {
             let side = &mut self.sides[side];
             side.settings = side.settings.in_world_of(&world.settings);
-            pause = sooner(pause, side.pane.draw(canvas, &world.stage, &side.settings, shot)?);
+            pause = sooner(pause, side.pane.draw(gpu, &world.stage, &side.settings, shot)?);
         }
         // Reading the pictures back stalls the GPU, so it waits for a still view unless the map is on show.
         let may_stall = pause.is_none() || self.arrangement == Arrangement::Difference;
-        Ok(sooner(pause, self.heat_map.update(canvas, &self.sides, shot.0, may_stall)?))
+        Ok(sooner(pause, self.heat_map.update(gpu, &self.sides, shot.0, may_stall)?))
     }
 
     fn targets(&self) -> Vec<&ViewTarget> {
         self.sides.iter().flat_map(|side| &side.pane.target).collect()
     }
 
-    fn close(&mut self, canvas: &mut Canvas) {
-        self.sides.iter_mut().for_each(|side| side.pane.close(canvas));
-        std::mem::take(&mut self.heat_map).picture.forget(canvas);
+    fn close(&mut self) {
+        self.sides.iter_mut().for_each(|side| side.pane.close());
+        self.heat_map = HeatMap::default();
     }
 }

@@ -11,18 +11,16 @@ use egui::{Align2, DragValue, Rect, Ui};
 use super::Tool;
 use crate::{
     app::{
-        display::Canvas,
-        pane::Picture,
         panels::{
             inspector,
             probe::PixelProbe,
             widgets::{caption, section},
         },
         preferences::Preferences,
-        theme,
+        theme, underlay,
         world::{Shot, World},
     },
-    gpu::Gpu,
+    gpu::{Gpu, Texture},
     render::inspect::{Channels, Lookup, Replay, TargetName, show_target},
     scene::settings::{Choice, Settings},
 };
@@ -35,7 +33,7 @@ pub struct Debugger {
     shown: Option<Lookup>,
     /// The pass that the lookup was last chosen for.
     pass: &'static str,
-    picture: Picture,
+    picture: Option<Texture>,
     probe: PixelProbe,
     instance: usize,
 }
@@ -69,7 +67,7 @@ impl Tool for Debugger {
 
         world.fit_picture(ui, ui.available_size());
         let picture = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::click());
-        self.picture.paint(ui.painter(), picture.rect);
+        underlay::paint(ui.painter(), picture.rect, self.picture.as_ref());
         let Some((replay, (.., step))) = &self.replay else { return };
         if let Some([first, last]) = replay.steps[*step].scissor {
             let place = |pixel: glam::UVec2| {
@@ -91,8 +89,8 @@ impl Tool for Debugger {
         self.probe.show(ui, &picture);
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, world: &mut World) -> Result<Option<Duration>> {
-        let (gpu, (shot, _)) = (canvas.gpu, world.shot(canvas.gpu)?);
+    fn draw(&mut self, gpu: &Gpu, world: &mut World) -> Result<Option<Duration>> {
+        let (shot, _) = world.shot(gpu)?;
         let mut has_news = self.probe.read(gpu, world, shot)?;
         let subject = |step| (world.settings.clone(), shot, step);
         if self.replay.as_ref().is_none_or(|(_, replayed)| *replayed != subject(self.step)) {
@@ -108,15 +106,14 @@ impl Tool for Debugger {
             if self.shown.is_some_and(|shown| shown.target != self.lookup.target) {
                 self.look_at(self.lookup.target, &replay, gpu)?;
             }
-            show_target(gpu, &replay.target, self.lookup)
-                .inspect(|texture| self.picture.show(canvas, texture, wgpu::FilterMode::Nearest));
+            self.picture = show_target(gpu, &replay.target, self.lookup);
             (self.replay, self.shown, has_news) = (Some((replay, subject)), Some(self.lookup), true);
         }
         Ok(has_news.then_some(Duration::ZERO))
     }
 
-    fn close(&mut self, canvas: &mut Canvas) {
-        std::mem::take(self).picture.forget(canvas);
+    fn close(&mut self) {
+        *self = Self::default();
     }
 
     fn holds_time(&self) -> bool {

@@ -16,7 +16,6 @@ use glam::UVec2;
 use super::{Tool, steerable};
 use crate::{
     app::{
-        display::Canvas,
         keys::Command,
         pane::Pane,
         panels::{
@@ -77,7 +76,7 @@ impl Default for EditTool {
 
 impl Tool for EditTool {
     fn panel(&mut self, ui: &mut Ui, world: &mut World, preferences: &mut Preferences) {
-        let tallest = (ui.available_height() - 60.0).max(80.0);
+        let tallest = (ui.available_height() * 0.7).max(80.0);
         let panel = egui::Panel::top("tree").frame(egui::Frame::new().inner_margin(egui::Margin::symmetric(0, 4)));
         let panel = panel.resizable(true).default_size(preferences.tree_height).size_range(80.0..=tallest);
         preferences.tree_height = panel.show(ui, |ui| self.tree.show(ui, world)).response.rect.height();
@@ -94,8 +93,8 @@ impl Tool for EditTool {
             .frame(theme::panel(4))
             .show(ui, |ui| ui.horizontal_wrapped(|ui| self.toolbar(ui, world, gpu)));
         let picture = steerable(ui, world);
-        self.pane.picture.paint(ui.painter(), picture.rect);
-        self.overlay.picture.paint(ui.painter(), picture.rect);
+        self.pane.paint(ui.painter(), picture.rect);
+        self.overlay.paint(ui.painter(), picture.rect);
         legend(ui, picture.rect, Align2::LEFT_BOTTOM, world.settings.view);
         if self.guides.grid {
             caption(
@@ -134,25 +133,25 @@ impl Tool for EditTool {
         }
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, world: &mut World) -> Result<Option<Duration>> {
-        let shot = world.shot(canvas.gpu)?;
+    fn draw(&mut self, gpu: &Gpu, world: &mut World) -> Result<Option<Duration>> {
+        let shot = world.shot(gpu)?;
         if let Some(pixel) = self.clicked.take() {
-            let object = pick(canvas.gpu, &world.stage, shot.0.camera, &world.settings, pixel)?.map(|it| it.object);
+            let object = pick(gpu, &world.stage, shot.0.camera, &world.settings, pixel)?.map(|it| it.object);
             (world.selected, self.details.object) =
                 (object.map(|object| world.stage.scene.objects[object].node), object);
             return Ok(Some(Duration::ZERO));
         }
-        let has_new_guides = self.overlay.draw(canvas, world, &self.guides, shot.0)?;
-        Ok(self.pane.draw(canvas, &world.stage, &world.settings, shot)?.or(has_new_guides.then_some(Duration::ZERO)))
+        let has_new_guides = self.overlay.draw(gpu, world, &self.guides, shot.0)?;
+        Ok(self.pane.draw(gpu, &world.stage, &world.settings, shot)?.or(has_new_guides.then_some(Duration::ZERO)))
     }
 
     fn targets(&self) -> Vec<&ViewTarget> {
         self.pane.target.iter().collect()
     }
 
-    fn close(&mut self, canvas: &mut Canvas) {
-        self.pane.close(canvas);
-        std::mem::take(&mut self.overlay).picture.forget(canvas);
+    fn close(&mut self) {
+        self.pane.close();
+        self.overlay = Overlay::default();
     }
 
     fn forget_scene(&mut self) {

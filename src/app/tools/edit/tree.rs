@@ -147,7 +147,7 @@ impl Tree {
             ui.painter().circle_filled(marker.rect.center(), 3.0, theme::WARNING);
         }
         let is_shown = node >= world.stage.pose.node_count() || world.stage.pose.is_shown(node);
-        let text = if is_shown { RichText::new(name) } else { RichText::new(name).weak().strikethrough() };
+        let text = if is_shown { RichText::new(name) } else { RichText::new(name).strikethrough() };
         let button = Button::selectable(world.selected == Some(node), (text, egui::Atom::grow())).truncate();
         let response = ui.add(button.min_size(vec2(ui.available_width(), height)));
         if response.clicked() {
