@@ -168,9 +168,11 @@ impl Viewer {
             world.playback.seconds += f64::from(world.seconds);
         }
         let panel = egui::Panel::left("inspector").frame(theme::panel(4)).size_range(240.0..=640.0);
-        let panel = panel
-            .default_size(self.preferences.panel_width)
-            .show(ui, |ui| tool.panel(ui, world, &mut self.preferences));
+        let panel = panel.default_size(self.preferences.panel_width).show(ui, |ui| {
+            // In a child of its own, so that nothing in it can widen the panel.
+            tool.panel(&mut ui.new_child(egui::UiBuilder::new().max_rect(ui.max_rect())), world, &mut self.preferences);
+            ui.take_available_space();
+        });
         self.preferences.panel_width = panel.response.rect.width();
         if std::mem::take(&mut world.wants_selection_shown) {
             self.tab = Tab::Edit;

@@ -44,14 +44,14 @@ pub fn torus(thickness: f32, segments: u32) -> Geometry {
     torus
 }
 
-/// Sweeps an outline of (radius, height) points around Y for `turns`, with a crease at each point.
+/// Sweeps an outline of (radius, height) points around Y, with a crease at each point.
 /// The outline runs downwards on the outside.
-pub fn lathe(outline: &[Vec2], turns: f32, segments: u32) -> Geometry {
+pub fn lathe(outline: &[Vec2], segments: u32) -> Geometry {
     let mut lathe = Geometry::default();
     for edge in outline.windows(2) {
         let outward = (edge[1] - edge[0]).perp().normalize();
         add_patch(&mut lathe, [segments, 1], |uv| {
-            let sweep = |point: Vec2| around_y(uv.x * turns) * point.x + Vec3::Y * point.y;
+            let sweep = |point: Vec2| around_y(uv.x) * point.x + Vec3::Y * point.y;
             (sweep(edge[0].lerp(edge[1], uv.y)), sweep(outward))
         });
     }

@@ -98,7 +98,7 @@ fn build_court(scene: &mut Scene) {
     }
     scene.place(column, marble, Transform::at(vec3(-HALF_WIDTH, STOREY, -HALF_LENGTH)));
     let steps = [(0.0, 0.9), (0.7, 0.9), (0.55, 0.75), (0.55, 0.36), (1.9, 0.36), (1.9, 0.18), (2.4, 0.18), (2.4, 0.0)];
-    let plinth = scene.add_geometry(shapes::lathe(&steps.map(Vec2::from), 1.0, 64).named("Plinth"));
+    let plinth = scene.add_geometry(shapes::lathe(&steps.map(Vec2::from), 64).named("Plinth"));
     scene.place(plinth, marble, Transform::at(Vec3::ZERO));
 }
 
@@ -114,7 +114,7 @@ fn column() -> Geometry {
     let base = [(0.27, 0.4), (0.34, 0.33), (0.3, 0.25), (0.42, 0.17), (0.42, 0.0)];
     let outline =
         capital.map(|(radius, drop)| vec2(radius, COLUMN_HEIGHT + drop)).into_iter().chain(base.map(Vec2::from));
-    shapes::lathe(&outline.collect::<Vec<_>>(), 1.0, 24)
+    shapes::lathe(&outline.collect::<Vec<_>>(), 24)
 }
 
 /// The wall above one bay's columns, with a round opening.
@@ -164,7 +164,7 @@ fn build_armillary(scene: &mut Scene) {
 /// Glass globes on bronze stands, each around a lamp.
 fn build_globes(scene: &mut Scene) {
     let outline = [(0.0, 0.75), (0.28, 0.78), (0.1, 0.62), (0.07, 0.3), (0.14, 0.1), (0.36, 0.05), (0.36, 0.0)];
-    let stand = scene.add_geometry(shapes::lathe(&outline.map(Vec2::from), 1.0, 32).named("Stand"));
+    let stand = scene.add_geometry(shapes::lathe(&outline.map(Vec2::from), 32).named("Stand"));
     let bronze = scene.add_material(Material::plain(vec3(0.8, 0.55, 0.3), 1.0, 0.35).named("Bronze"));
     let ball = scene.add_geometry(shapes::sphere(20).named("Globe"));
     for index in 0..10 {

@@ -24,7 +24,7 @@ choice!(Shape {
 impl Shape {
     /// Each fills a cube of side 1.
     pub fn geometry(self, segments: u32) -> Geometry {
-        let lathe = |outline: &[Vec2]| shapes::lathe(outline, 1.0, 48);
+        let lathe = |outline: &[Vec2]| shapes::lathe(outline, 48);
         let mut geometry = Geometry::default();
         let (mut geometry, scale) = match self {
             Self::Square | Self::Plane => {

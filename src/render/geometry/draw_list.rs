@@ -1,18 +1,21 @@
-//! Culling, sorting and instancing.
+//! Objects, sorted and gathered into instanced draws.
 
 use std::ops::Range;
 
 use glam::{Affine3A, Mat4, UVec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::{WORTH_A_THREAD, coarse::Coarseness, occlusion::Occlusion};
+use super::{
+    coarse::Coarseness,
+    visibility::{Queue, hidden_and_shown},
+};
 use crate::{
     gpu::Gpu,
     render::{Stage, projection::Projection},
     scene::{
         Casting, Object,
         material::{Alpha, Material},
-        settings::{AntiAliasing, RenderPath, Settings, Transparency},
+        settings::{RenderPath, Settings},
         state::State,
     },
 };
@@ -71,30 +74,6 @@ pub struct DrawKind {
     pub casts_two_sided: bool,
     /// It reaches behind the mirror that the view looks through.
     pub is_clipped: bool,
-}
-
-#[derive(Clone, Copy)]
-enum Queue {
-    Opaque,
-    Layered,
-    Late,
-    Peeled,
-}
-
-impl Queue {
-    fn of(material: &Material, settings: &Settings) -> Self {
-        let peels = settings.transparency == Transparency::Peeled && settings.aa != AntiAliasing::Msaa;
-        match material.alpha {
-            Alpha::Blend if peels && material.state.is_plain() => Self::Peeled,
-            Alpha::Blend => Self::Late,
-            _ if !material.state.is_plain() => Self::Late,
-            // A view of the G-buffer shows the base layer of what it cannot hold whole.
-            _ if settings.view.shows_gbuffer() => Self::Opaque,
-            _ if material.reads_backdrop() => Self::Late,
-            _ if settings.path == RenderPath::Deferred && material.layers().next().is_some() => Self::Layered,
-            _ => Self::Opaque,
-        }
-    }
 }
 
 /// Some objects take more than one draw.
@@ -266,29 +245,6 @@ impl DrawList {
     pub(crate) fn instances(&self, stage: &Stage, eye: Vec3) -> Vec<[Vec4; 3]> {
         self.objects.iter().map(|&object| instance_rows(stage.pose.world_from_object(object), eye)).collect()
     }
-}
-
-/// The objects in view that others hide, and the rest. Unless it `culls`, all are in view and none is hidden.
-fn hidden_and_shown(
-    stage: &Stage,
-    projection: &Projection,
-    queue_of: &[Queue],
-    culls: bool,
-) -> (Vec<usize>, Vec<usize>) {
-    let all_bounds = stage.pose.object_bounds();
-    let is_in_view = |&index: &usize| !all_bounds[index].is_empty() && (!culls || projection.sees(&all_bounds[index]));
-    let in_view: Vec<_> =
-        (0..all_bounds.len()).into_par_iter().with_min_len(WORTH_A_THREAD).filter(is_in_view).collect();
-    let occlusion = culls.then(|| Occlusion::of_objects(stage, projection, &in_view)).flatten();
-    let is_hidden = |&index: &usize| {
-        let object = &stage.scene.objects[index];
-        // Later queues may see through the opaque frame, and points, lines and outlines outgrow their bounds.
-        matches!(queue_of[object.material], Queue::Opaque | Queue::Layered)
-            && stage.scene.geometries[object.geometry].triangle_count() > 0
-            && stage.scene.materials[object.material].extrusion_pixels == 0.0
-            && occlusion.as_ref().is_some_and(|it| it.hides(&all_bounds[index]))
-    };
-    in_view.into_par_iter().with_min_len(WORTH_A_THREAD).partition(is_hidden)
 }
 
 pub fn instance_rows(world_from_object: &Affine3A, eye: Vec3) -> [Vec4; 3] {

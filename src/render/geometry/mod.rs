@@ -10,6 +10,7 @@ mod mesh_pass;
 mod occlusion;
 mod state;
 mod variant;
+mod visibility;
 
 pub use buffers::GeometryBuffers;
 pub use deform::Deformer;

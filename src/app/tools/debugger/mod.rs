@@ -10,6 +10,7 @@ use egui::{Align2, DragValue, Rect, Ui};
 
 use super::Tool;
 use crate::{
+    analysis::timing::Spread,
     app::{
         panels::{
             inspector,
@@ -124,8 +125,10 @@ impl Tool for Debugger {
 impl Debugger {
     /// Reversed depth is nearly black as it is, so its levels start from what it holds.
     fn look_at(&mut self, target: TargetName, replay: &Replay, gpu: &Gpu) -> Result<()> {
-        let depths = if target == TargetName::Depth { replay.target.read_depth(gpu)? } else { Vec::new() };
-        let white = depths.into_iter().filter(|&depth| depth > 0.0).reduce(f32::max).unwrap_or(1.0);
+        let depths = target.of(&replay.target).filter(|it| it.format().is_depth_stencil_format());
+        let depths: Vec<f32> = depths.map_or(Ok(Vec::new()), |it| it.read(gpu))?;
+        let held = depths.into_iter().step_by(61).filter(|&depth| depth > 0.0).map(f64::from);
+        let white = Spread::of(held).map_or(1.0, |spread| spread.p95 as f32);
         (self.lookup.target, self.lookup.levels) = (target, [0.0, white]);
         Ok(())
     }

@@ -1,17 +1,18 @@
 //! A scene on the GPU, at one moment. Any number of views can be drawn of it.
 
+mod lights;
+
 use std::{
     sync::atomic::{AtomicU64, Ordering},
     time::{Duration, Instant},
 };
 
 use anyhow::Result;
-use glam::{Quat, Vec3};
 
 use super::{
     exposure,
     geometry::{Deformer, GeometryBuffers, Materials, images},
-    lights::{Cookies, EnvironmentMaps, Lights, Probes, Ranking, reflectance_table},
+    lights::{Cookies, EnvironmentMaps, Lights, Probes, reflectance_table},
     surroundings::Blanks,
 };
 use crate::{
@@ -20,10 +21,7 @@ use crate::{
         Scene,
         bounds::Bounds,
         camera::Camera,
-        light::{Emitter, Importance, LightKind, PlacedLight},
-        panorama::Sun,
         pose::{Cue, Pose},
-        scatter::Scatter,
         settings::Settings,
     },
 };
@@ -63,8 +61,7 @@ pub struct Stage {
     pub(super) lights: Lights,
     pub(super) environment: EnvironmentMaps,
     pub(super) reflectance_table: Texture,
-    /// What the lights were last placed from.
-    lights_placed_by: Option<(Scatter, f32, bool, Option<PlacedLight>)>,
+    placing: Option<lights::Placing>,
     metered_exposure: f32,
     revision: u64,
     is_edited: bool,
@@ -102,7 +99,7 @@ impl Stage {
             blank,
             reflectance_table: reflectance_table(gpu),
             scene,
-            lights_placed_by: None,
+            placing: None,
             metered_exposure: 1.0,
             revision: 0,
             is_edited: false,
@@ -137,22 +134,8 @@ impl Stage {
         }
 
         self.clock = moment.clock;
-        let (scatter, sun) = (self.scatter(settings), self.sun(settings));
-        let placed_by = Some((scatter, if scatter.count > 0 { moment.clock } else { 0.0 }, settings.scene_lights, sun));
-        if self.lights_placed_by != placed_by {
-            let own = self.pose.lights().filter(|_| settings.scene_lights);
-            self.lights.place(gpu, own.chain(scatter.lights(moment.clock)).chain(sun))?;
-            self.lights_placed_by = placed_by;
-        }
+        self.place_lights(gpu, settings)?;
         Ok(began.elapsed())
-    }
-
-    fn sun(&self, settings: &Settings) -> Option<PlacedLight> {
-        let Sun { towards, lux } = self.environment.sun?;
-        let emitter =
-            Emitter { kind: LightKind::Directional, intensity: lux * settings.environment_intensity, range: None };
-        let direction = Quat::from_rotation_y(settings.environment_rotation.to_radians()) * -towards;
-        Some(PlacedLight { emitter, importance: Importance::Automatic, position: Vec3::ZERO, direction })
     }
 
     fn strike_pose(&mut self, gpu: &Gpu, cue: Cue) -> Result<()> {
@@ -173,7 +156,7 @@ impl Stage {
         for &material in moved_materials.iter().chain(&self.pose.moving.materials) {
             self.materials.update(gpu, material, &self.pose.values.materials[material]);
         }
-        self.lights_placed_by.take_if(|_| moved_lights || self.pose.moving.lights || is_edited);
+        self.placing.take_if(|_| moved_lights || self.pose.moving.lights || is_edited);
         self.pose_number = unique_number();
         self.deformer.upload(gpu, &self.scene, &self.pose)
     }
@@ -194,33 +177,6 @@ impl Stage {
         self.revision
     }
 
-    /// How the forward path would light an object.
-    pub fn ranking(&self, object: usize, settings: &Settings) -> Ranking {
-        Ranking::new(&self.lights, &self.pose.object_bounds()[object], settings.pixel_lights)
-    }
-
-    /// Calls `visit` with the number of each light that reaches a point.
-    pub fn visit_lights_reaching(&self, point: Vec3, visit: impl FnMut(u32)) {
-        self.lights.visit_reaching(point, visit);
-    }
-
-    pub fn light(&self, light: u32) -> &PlacedLight {
-        self.lights.get(light)
-    }
-
-    /// Its place among the scene's lights, unless it is an extra one.
-    pub fn own_light(&self, light: u32) -> Option<usize> {
-        let has_own = self.lights_placed_by.is_none_or(|(_, _, has_own, _)| has_own);
-        Some(light as usize).filter(|&light| has_own && light < self.scene.lights.len())
-    }
-
-    /// Each light that casts shadows, and whether it moves. The extra lights cast none.
-    pub(super) fn casting_lights(&self) -> impl Iterator<Item = (u32, bool)> {
-        let own = (0..).map_while(|light| Some((light, &self.scene.lights[self.own_light(light)?])));
-        let own = own.filter(|(_, it)| it.casts_shadows).map(|(light, it)| (light, self.pose.moving.moves(it.node)));
-        own.chain(self.environment.sun.map(|_| (self.light_count() - 1, false)))
-    }
-
     /// Calls `visit` with each object that no animation moves and whose bounds pass the test.
     pub(super) fn visit_still_objects(&self, test: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(usize)) {
         let passing =
@@ -238,25 +194,6 @@ impl Stage {
         settings.exposure.unwrap_or(self.metered_exposure)
     }
 
-    pub fn light_name(&self, light: u32) -> String {
-        if self.environment.sun.is_some() && light + 1 == self.light_count() {
-            return "the environment's sun".to_owned();
-        }
-        let has_own = self.lights_placed_by.is_none_or(|(_, _, has_own, _)| has_own);
-        self.scene.light_name(light as usize + if has_own { 0 } else { self.scene.lights.len() })
-    }
-
-    pub fn scatter(&self, settings: &Settings) -> Scatter {
-        let brightness = 1.0 / self.metered_exposure;
-        Scatter {
-            count: settings.lights,
-            range: settings.light_range,
-            overlap: settings.light_overlap,
-            within: self.bounds,
-            brightness,
-        }
-    }
-
     /// The camera that the settings ask for, at the stage's moment.
     pub fn camera(&self, settings: &Settings) -> Result<Camera> {
         Camera::chosen(settings, &self.scene, &self.pose, &self.bounds)
@@ -269,11 +206,6 @@ impl Stage {
 
     pub fn image_size(&self, image: usize) -> glam::UVec2 {
         self.materials.image(image).size()
-    }
-
-    /// The scene's lights and the scattered ones.
-    pub fn light_count(&self) -> u32 {
-        self.lights.count()
     }
 
     pub fn bytes(&self) -> u64 {
