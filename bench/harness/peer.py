@@ -52,6 +52,7 @@ def build() -> Path:
     if shutil.which("cargo") is None:
         sys.exit("Install Rust to build the Bevy peer, or give a built one as --bevy.")
     package = PROJECT / "bench/bevy"
-    if subprocess.run(["cargo", "build", "--locked", "--release", "--target-dir", "target"], cwd=package).returncode:
+    command = ["cargo", "build", "--locked", "--release", "--examples", "--target-dir", "target"]
+    if subprocess.run(command, cwd=package).returncode:
         sys.exit("The Bevy peer did not build.")
-    return package / "target/release/bevy-peer"
+    return package / "target/release/examples/bevy-peer"
