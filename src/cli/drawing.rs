@@ -1,6 +1,9 @@
 //! What the commands that draw with no display share.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::Result;
 
@@ -8,7 +11,7 @@ use super::{adapters::AdapterFlags, flags::SettingFlags, terminal::tell};
 use crate::{
     gpu::Gpu,
     import::{self, Access},
-    render::{Stage, step_down},
+    render::{Stage, image_uploader, step_down},
     scene::{Scene, settings::Settings},
 };
 
@@ -37,8 +40,13 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    pub fn gpu(&self) -> Result<Gpu> {
-        Gpu::chosen(&self.adapter.choice())
+    pub fn gpu(&self) -> Result<Arc<Gpu>> {
+        Gpu::chosen(&self.adapter.choice()).map(Arc::new)
+    }
+
+    /// It takes the images of an opening that may already be under way.
+    pub fn gpu_for(&self, opening: &Access) -> Result<Arc<Gpu>> {
+        self.gpu().inspect(|gpu| opening.hand_images_to(image_uploader(gpu)))
     }
 
     /// Lays the flags over the scene's own settings.
@@ -47,8 +55,9 @@ impl Drawing {
     }
 
     /// Opens a scene while the adapter is being found, and uploads it.
-    pub fn stage(&self, path: &Path, time: Option<f32>) -> Result<(Gpu, Stage, Settings)> {
-        let (opened, gpu) = rayon::join(|| self.open(path, &self.root.access()), || self.gpu());
+    pub fn stage(&self, path: &Path, time: Option<f32>) -> Result<(Arc<Gpu>, Stage, Settings)> {
+        let access = self.root.access();
+        let (opened, gpu) = rayon::join(|| self.open(path, &access), || self.gpu_for(&access));
         let ((scene, settings), gpu) = (opened?, gpu?);
         let settings = Settings { time: settings.time.or(time), ..settings };
         let stage = Stage::open(&gpu, scene, &settings)?;

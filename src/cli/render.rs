@@ -59,18 +59,22 @@ pub fn run(arguments: Arguments) -> Result<()> {
     arguments.check(jobs[0].format)?;
     let real = |files: Vec<PathBuf>| files.into_iter().flat_map(|file| file.canonicalize());
     let mut inputs: HashSet<_> = real(inputs_at_risk(&jobs, &arguments.drawing.root)).collect();
+    // Only the first scene is uploaded as it is read. A later one might run the adapter out of memory under another.
+    let first = arguments.drawing.root.access();
     let (sender, opened) = mpsc::sync_channel(0);
     let failed = std::thread::scope(|scope| -> Result<_> {
         // Each scene is read while the one before it is drawn.
         scope.spawn(|| {
             let (drawing, sender) = (&arguments.drawing, sender);
-            let accesses = jobs.iter().map(|job| (job, drawing.root.access()));
-            accesses
+            let accesses = std::iter::once(first.clone()).chain(std::iter::repeat_with(|| drawing.root.access()));
+            jobs.iter()
+                .zip(accesses)
                 .map(|(job, access)| (drawing.open(&job.scene, &access), access))
                 .try_for_each(|it| sender.send(it).ok())
         });
         let (opened, bar) = (opened.into_iter(), progress_bar("Rendering"));
-        let (mut gpu, mut environment, mut failed) = (arguments.drawing.gpu()?, None::<EnvironmentMaps>, Vec::new());
+        let (mut gpu, mut environment, mut failed) =
+            (arguments.drawing.gpu_for(&first)?, None::<EnvironmentMaps>, Vec::new());
         for ((done, job), (opened, access)) in jobs.iter().enumerate().zip(opened) {
             // A scene that ran the adapter out of memory must not fail the rest.
             if gpu.fault().is_some() {

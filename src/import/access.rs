@@ -3,12 +3,16 @@
 use std::{
     path::PathBuf,
     sync::{
-        Arc, Mutex,
+        Arc, Mutex, OnceLock,
         atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
     },
 };
 
 use anyhow::{Result, ensure};
+
+use crate::scene::texture::{Image, Texels};
+
+type ImageTaker = Box<dyn Fn(&Image) -> Result<Texels> + Send + Sync>;
 
 /// By default, URIs stay below their file's folder, and any fault is an error. Clones follow the same opening.
 #[derive(Clone, Default)]
@@ -27,6 +31,7 @@ struct Progress {
     expected: AtomicUsize,
     done: AtomicUsize,
     is_cancelled: AtomicBool,
+    image_taker: OnceLock<ImageTaker>,
 }
 
 impl Access {
@@ -42,6 +47,16 @@ impl Access {
     /// A scene file is taken to hold this text.
     pub fn with_text(self, text: Option<&str>) -> Self {
         Self { text: text.map(Arc::from), ..self }
+    }
+
+    /// Each image that is decoded from now on gets its texels replaced by `take`, so that they never pile up in memory.
+    pub fn hand_images_to(&self, take: impl Fn(&Image) -> Result<Texels> + Send + Sync + 'static) {
+        _ = self.progress.image_taker.set(Box::new(take));
+    }
+
+    pub(super) fn hand_over(&self, image: Image) -> Result<Image> {
+        let Some(take) = self.progress.image_taker.get() else { return Ok(image) };
+        Ok(Image { texels: take(&image)?, ..image })
     }
 
     /// Each file that was named, even if the opening has failed.

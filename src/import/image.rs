@@ -45,7 +45,8 @@ pub fn decode_texture(bytes: &[u8], encoding: Encoding, cutoff: Option<u8>, budg
         file.largest_level()?
     } else {
         let decoded = decode(bytes, budget)?.into_rgba8();
-        ImageLevel { size: decoded.dimensions().into(), texels: bytemuck::cast_slice(&decoded).to_vec() }
+        let size = decoded.dimensions().into();
+        ImageLevel { size, texels: bytemuck::cast_slice_box(decoded.into_raw().into_boxed_slice()).into_vec() }
     };
     let mut image = mipmaps::build(largest, encoding);
     if let (Some(cutoff), Texels::Plain(levels)) = (cutoff, &mut image.texels) {

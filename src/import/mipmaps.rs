@@ -10,11 +10,7 @@ use crate::scene::{
 };
 
 pub fn build(largest: ImageLevel, encoding: Encoding) -> Image {
-    let transfer = match encoding {
-        Encoding::Srgb => &*SRGB,
-        Encoding::Linear => &*LINEAR,
-    };
-    let smaller = |level: &ImageLevel| (level.size != UVec2::ONE).then(|| halve(level, transfer));
+    let smaller = |level: &ImageLevel| (level.size != UVec2::ONE).then(|| halve(level, encoding));
     Image {
         name: String::new(),
         encoding,
@@ -39,7 +35,30 @@ pub fn keep_coverage(levels: &mut [ImageLevel], cutoff: u8) {
     }
 }
 
-fn halve(source: &ImageLevel, transfer: &Transfer) -> ImageLevel {
+fn halve(source: &ImageLevel, encoding: Encoding) -> ImageLevel {
+    let transfer = Transfer::of(encoding);
+    match encoding {
+        _ if source.size % 2 != UVec2::ZERO => halve_by_area(source, transfer),
+        Encoding::Srgb => {
+            halve_even(source, |four| transfer.encode(four.map(|it| transfer.decode(it)).iter().sum::<Vec4>() * 0.25))
+        }
+        Encoding::Linear => halve_even(source, |four| {
+            std::array::from_fn(|channel| ((four.iter().map(|it| u16::from(it[channel])).sum::<u16>() + 2) / 4) as u8)
+        }),
+    }
+}
+
+/// Nearly every level of a real texture has even sides, and then needs no weights.
+fn halve_even(source: &ImageLevel, mean: impl Fn([[u8; 4]; 4]) -> [u8; 4]) -> ImageLevel {
+    let (size, mut texels) = (source.size / 2, Vec::with_capacity(source.texels.len() / 4));
+    for rows in source.texels.as_chunks().0.chunks(2 * size.x as usize) {
+        let (upper, lower) = rows.split_at(size.x as usize);
+        texels.extend(upper.iter().zip(lower).map(|(&[a, b], &[c, d])| mean([a, b, c, d])));
+    }
+    ImageLevel { size, texels }
+}
+
+fn halve_by_area(source: &ImageLevel, transfer: &Transfer) -> ImageLevel {
     let size = (source.size / 2).max(UVec2::ONE);
     let width = source.size.x as usize;
     let columns: Vec<_> = (0..size.x).map(|x| footprint(x, source.size.x)).collect();
@@ -69,9 +88,6 @@ fn footprint(index: u32, source_length: u32) -> [(usize, f32); 3] {
     [0, 1, 2].map(|tap| ((2 * index + tap).min(source_length - 1) as usize, weights[tap as usize]))
 }
 
-static SRGB: LazyLock<Transfer> = LazyLock::new(|| Transfer::new(linear_from_srgb, srgb_from_linear));
-static LINEAR: LazyLock<Transfer> = LazyLock::new(|| Transfer::new(|value| value, |value| value));
-
 /// A transfer function as tables. Alpha is always linear.
 struct Transfer {
     decoded: [f32; 256],
@@ -81,6 +97,12 @@ struct Transfer {
 impl Transfer {
     /// Five steps for each sRGB code near black, where the codes are densest.
     const STEPS: f32 = 16383.0;
+
+    fn of(encoding: Encoding) -> &'static Self {
+        static SRGB: LazyLock<Transfer> = LazyLock::new(|| Transfer::new(linear_from_srgb, srgb_from_linear));
+        static LINEAR: LazyLock<Transfer> = LazyLock::new(|| Transfer::new(|value| value, |value| value));
+        if encoding == Encoding::Srgb { &SRGB } else { &LINEAR }
+    }
 
     fn new(decode: fn(f32) -> f32, encode: fn(f32) -> f32) -> Self {
         let code = |step: u32| (encode(step as f32 / Self::STEPS) * 255.0).round() as u8;
@@ -117,6 +139,19 @@ mod tests {
     fn colour_is_averaged_as_light_and_data_as_numbers() {
         assert_eq!(smallest(2, &[0, 255], Encoding::Srgb), [188, 188, 188, 128]);
         assert_eq!(smallest(2, &[0, 254], Encoding::Linear), [127; 4]);
+    }
+
+    #[test]
+    fn even_sides_give_the_mean_by_area() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let texels = (0..22 * 14).map(|_| random.u32(..).to_le_bytes()).collect();
+        let level = ImageLevel { size: UVec2::new(22, 14), texels };
+        for encoding in [Encoding::Srgb, Encoding::Linear] {
+            let (quick, exact) = (halve(&level, encoding), halve_by_area(&level, Transfer::of(encoding)));
+            assert_eq!((quick.size, quick.texels.len()), (exact.size, exact.texels.len()));
+            let mut pairs = quick.texels.as_flattened().iter().zip(exact.texels.as_flattened());
+            assert!(pairs.all(|(quick, &exact)| quick.abs_diff(exact) <= 1), "they may round a half either way");
+        }
     }
 
     #[test]

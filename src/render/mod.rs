@@ -24,7 +24,7 @@ mod view;
 pub use converge::{draw_still, samples_to_converge};
 pub use exposure::has_light_to_meter;
 pub use frame::{draw, refine};
-pub use geometry::DrawList;
+pub use geometry::{DrawList, images::image_uploader};
 pub use lights::{EnvironmentMaps, RankedLight, Ranking, capture_faces};
 pub use projection::Projection;
 pub use shadows::Census;

@@ -1,5 +1,7 @@
 //! Images, and how a material reads one.
 
+use std::{any::Any, sync::Arc};
+
 use glam::{Affine2, UVec2, Vec2};
 
 #[derive(Clone, Copy)]
@@ -75,6 +77,8 @@ pub enum Texels {
     Plain(Vec<ImageLevel>),
     /// A KTX2 file, whose format on the GPU depends on the adapter.
     Basis(Vec<u8>),
+    /// What was made of them by whoever took them while the scene was being read.
+    Taken(Arc<dyn Any + Send + Sync>),
 }
 
 #[derive(Clone)]
@@ -84,10 +88,12 @@ pub struct ImageLevel {
 }
 
 impl Image {
+    /// Those that it holds itself.
     pub fn bytes(&self) -> usize {
         match &self.texels {
             Texels::Plain(levels) => levels.iter().map(|level| size_of_val(&level.texels[..])).sum(),
             Texels::Basis(file) => file.len(),
+            Texels::Taken(_) => 0,
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::{
     app::{job::Job, world::World},
     gpu::Gpu,
     import::{self, Access, is_built_in, is_scene_file},
-    render::Stage,
+    render::{Stage, image_uploader},
     scene::{Scene, edits::Edit, settings::Settings},
 };
 
@@ -41,6 +41,7 @@ impl Loading {
     pub fn start(gpu: Arc<Gpu>, path: PathBuf, purpose: Purpose, access: Access, adjust: Adjust) -> Self {
         let (file, own_access) = (path.clone(), access.clone());
         let began = SystemTime::now();
+        access.hand_images_to(image_uploader(&gpu));
         let job = Job::start(move || {
             let (scene, settings) = import::open_with(&file, &own_access, &*adjust)?;
             own_access.ensure_wanted()?;

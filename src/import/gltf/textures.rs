@@ -95,6 +95,7 @@ impl WantedImages {
             let name = file.map_or(format!("images[{source}]"), |file| format!("images[{source}] ({file})"));
             match image_bytes(document, json)
                 .and_then(|bytes| decode_texture(&bytes, encoding, cutoff, &document.budget))
+                .and_then(|image| document.access.hand_over(image))
                 .at(&name)
             {
                 Ok(image) => Ok((Image { name, ..image }, None)),

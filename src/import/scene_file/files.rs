@@ -54,8 +54,8 @@ impl<'a> Files<'a> {
         }
         let (bytes, budget) = (value.blame(self.read(&key.0))?, Budget::default());
         budget.earn(bytes.len() as u64);
-        let image =
-            Image { name: key.0.clone(), ..value.blame(image::decode_texture(&bytes, encoding, None, &budget))? };
+        let decoded = image::decode_texture(&bytes, encoding, None, &budget);
+        let image = Image { name: key.0.clone(), ..value.blame(decoded.and_then(|it| self.access.hand_over(it)))? };
         Ok(*self.images.entry(key).or_insert(scene.add_image(image)))
     }
 

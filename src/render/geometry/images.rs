@@ -1,5 +1,10 @@
 //! Images as textures, and their samplers.
 
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering::Relaxed},
+};
+
 use anyhow::{Context, Result};
 use glam::UVec2;
 use wgpu::{AddressMode, AstcBlock, AstcChannel, Features, FilterMode, MipmapFilterMode, TextureFormat};
@@ -13,23 +18,42 @@ use crate::{
 /// Uploads are flushed after this many bytes, so that a scene's images are never in memory twice over.
 const STAGING_BYTES: u64 = 32 << 20;
 
-/// Adds a warning for each image that is too large for the adapter, and starts at its first level that fits.
+#[derive(Clone)]
+struct Uploaded {
+    texture: Texture,
+    is_scaled_down: bool,
+}
+
+/// For [`Access::hand_images_to`](crate::import::Access::hand_images_to). The scene then fits this device alone.
+pub fn image_uploader(gpu: &Arc<Gpu>) -> impl Fn(&Image) -> Result<Texels> + use<> {
+    // An opening that is kept must not keep a failed device's memory.
+    let (gpu, staged) = (Arc::downgrade(gpu), AtomicU64::new(0));
+    move |image| {
+        let gpu = gpu.upgrade().context("the graphics device is closed")?;
+        Ok(Texels::Taken(Arc::new(upload_image(&gpu, image, &staged)?)))
+    }
+}
+
+/// Uploads those that are not there yet, and adds a warning for each that is too large for the adapter.
 pub fn upload(gpu: &Gpu, images: Vec<Image>, warnings: &mut Vec<String>) -> Result<Vec<Texture>> {
-    let (mut textures, mut staged) = (Vec::new(), 0);
+    let (mut textures, staged) = (Vec::new(), AtomicU64::new(0));
     for image in images {
-        staged += textures.push_mut(upload_image(gpu, &image, warnings).context(image.name)?).bytes();
-        if staged > STAGING_BYTES {
-            gpu.finish_uploads()?;
-            staged = 0;
-        }
+        let name = &image.name;
+        let Uploaded { texture, is_scaled_down } = upload_image(gpu, &image, &staged).context(name.clone())?;
+        let UVec2 { x, y } = textures.push_mut(texture).size();
+        warnings.extend(
+            is_scaled_down.then(|| format!("{name} is too large for this adapter, and is scaled down to {x}x{y}")),
+        );
     }
     Ok(textures)
 }
 
-fn upload_image(gpu: &Gpu, image: &Image, warnings: &mut Vec<String>) -> Result<Texture> {
+/// Starts at the first level that fits the adapter.
+fn upload_image(gpu: &Gpu, image: &Image, staged: &AtomicU64) -> Result<Uploaded> {
     let limit = gpu.device.limits().max_texture_dimension_2d;
     let transcoded;
     let (size, format, levels): (_, _, Vec<&[u8]>) = match &image.texels {
+        Texels::Taken(taken) => return taken.downcast_ref().cloned().context("it was not handed to a device"),
         Texels::Plain(levels) => {
             (levels[0].size, TextureFormat::Rgba8Unorm, levels.iter().map(|it| it.texels.as_flattened()).collect())
         }
@@ -49,14 +73,13 @@ fn upload_image(gpu: &Gpu, image: &Image, warnings: &mut Vec<String>) -> Result<
     };
     let skipped = (0..).take_while(|&level: &u32| size.max_element() >> level > limit).count();
     let fitted = (size >> skipped as u32).max(UVec2::ONE);
-    if skipped > 0 {
-        warnings.push(format!(
-            "{} is too large for this adapter, and is scaled down to {}x{}",
-            image.name, fitted.x, fitted.y
-        ));
-    }
     let format = if image.encoding == Encoding::Srgb { format.add_srgb_suffix() } else { format };
-    Ok(Texture::from_levels(gpu, "image", fitted, format, &levels[skipped..]))
+    let texture = Texture::from_levels(gpu, "image", fitted, format, &levels[skipped..]);
+    if staged.fetch_add(texture.bytes(), Relaxed) + texture.bytes() > STAGING_BYTES {
+        staged.store(0, Relaxed);
+        gpu.finish_uploads()?;
+    }
+    Ok(Uploaded { texture, is_scaled_down: skipped > 0 })
 }
 
 /// An array with a layer for each texture, resampled to the size of the largest.
