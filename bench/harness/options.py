@@ -49,9 +49,14 @@ def parser_for(description: str | None, parts: Iterable[str]) -> ArgumentParser:
     return parser
 
 
+def add_models_option(parser: ArgumentParser) -> None:
+    about = "a folder with Sponza.gltf and FlightHelmet.gltf somewhere below it"
+    parser.add_argument("--models", type=Path, metavar="DIR", help=about)
+
+
 def add_workload_options(parser: ArgumentParser) -> None:
+    add_models_option(parser)
     add = parser.add_argument
-    add("--models", type=Path, metavar="DIR", help="a folder with Sponza.gltf and FlightHelmet.gltf somewhere below it")
     add("--size", type=size, default="960x540", metavar="WxH", help="default: %(default)s")
     add("--frames", type=positive, default=5, metavar="N", help="frames to time; default: %(default)s")
     add("--seed", type=int, default=0, metavar="N", help="another seed gives other lights, objects and views")

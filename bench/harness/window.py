@@ -6,8 +6,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+
+from Xlib.display import Display
+from Xlib.ext import damage
 
 from harness.options import Size
 from harness.process import require
@@ -35,6 +38,26 @@ class Window:
 
     def resize(self, size: Size) -> None:
         self._xdotool("windowsize", self._id, str(size.width), str(size.height))
+
+    def frame_ms_over(self, frames: int) -> float:
+        """The mean time between the frames that reach the X server."""
+        arrivals: list[int] = []
+        with closing(Display(self._environment["DISPLAY"])) as display:
+            display.damage_query_version()
+            damage.damage_create(
+                display.create_resource_object("window", int(self._id)), damage.DamageReportRawRectangles
+            )
+
+            def has_them_all() -> bool:
+                self._check_alive()
+                events = [display.next_event() for _ in range(display.pending_events())]
+                # A frame may come in strips.
+                arrivals.extend(event.timestamp for event in events if event.area.y == 0)
+                return len(arrivals) > frames + 1
+
+            self._wait_until(has_them_all, f"{frames} frames")
+        # The first event only reports the window as it stood.
+        return (arrivals[frames + 1] - arrivals[1]) / frames
 
     def resident_mb(self) -> float:
         pages = int(self._statistics("statm").split()[1])
@@ -93,7 +116,7 @@ def open_window(binary: Path, *arguments: object) -> Iterator[Window]:
 def _private_display() -> Iterator[str]:
     require("Xvfb", package="xvfb")
     # -displayfd makes it choose a free display, and print the number when it is ready.
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1024x768x24"]
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1920x1080x24"]
     server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
     with _ended_afterwards(server):
         assert server.stdout is not None

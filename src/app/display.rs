@@ -12,13 +12,13 @@ use winit::{
     window::Window,
 };
 
-use super::{theme, underlay, viewer::Viewer};
-use crate::gpu::{AdapterChoice, Attachments, Gpu, NO_ADAPTER, Recorder, Texture};
+use super::{painter::Painter, theme, viewer::Viewer};
+use crate::gpu::{AdapterChoice, Gpu, NO_ADAPTER, Texture};
 
 const RETRY: Duration = Duration::from_millis(100);
 
 pub struct Display {
-    painter: egui_wgpu::Renderer,
+    painter: Painter,
     input: egui_winit::State,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
@@ -45,8 +45,6 @@ impl Display {
             .find(|it| formats.contains(it));
         configuration.format = plain.unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
 
         let context = egui::Context::default();
         theme::apply(&context);
@@ -62,6 +60,7 @@ impl Display {
         let input =
             egui_winit::State::new(context, egui::ViewportId::ROOT, &window, Some(scale), None, Some(texture_limit));
         window.request_redraw();
+        let painter = Painter::default();
         Ok(Self { painter, input, surface, configuration, instance, gpu, window, title: String::new(), hidden: false })
     }
 
@@ -91,16 +90,14 @@ impl Display {
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| viewer.show(ui));
         self.input.handle_platform_output(&self.window, output.platform_output);
         for (id, changes) in output.textures_delta.set.drain() {
-            changes
-                .iter()
-                .for_each(|change| self.painter.update_texture(&self.gpu.device, &self.gpu.queue, id, change));
+            changes.iter().for_each(|change| self.painter.update_texture(&self.gpu, id, change));
         }
         let unused = std::mem::take(&mut output.textures_delta.free);
         let viewer_pause = viewer.draw();
 
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
         let is_presented = self.present(size, &shapes, output.pixels_per_point)?;
-        unused.iter().for_each(|id| self.painter.free_texture(id));
+        unused.into_iter().for_each(|id| self.painter.free_texture(id));
         if self.title != viewer.title() {
             self.title = viewer.title();
             self.window.set_title(&self.title);
@@ -121,15 +118,16 @@ impl Display {
         let Some(texture) = self.acquire(size)? else { return Ok(false) };
         let gpu = self.gpu.clone();
         let presented = gpu.unless_lost(move || {
-            self.paint(&texture, shapes, scale);
+            self.painter.paint(&self.gpu, &Texture::whole(&texture.texture), shapes, scale)?;
             // Only while unwinding does wgpu let go of a lost device's surface texture, which the surface needs to close.
             if self.gpu.fault().is_some() {
                 std::panic::resume_unwind(Box::new(()));
             }
             self.window.pre_present_notify();
             self.gpu.queue.present(texture);
+            Ok(true)
         });
-        Ok(presented.is_ok())
+        presented.unwrap_or(Ok(false))
     }
 
     fn acquire(&mut self, PhysicalSize { width, height }: PhysicalSize<u32>) -> Result<Option<wgpu::SurfaceTexture>> {
@@ -152,25 +150,5 @@ impl Display {
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded | CurrentSurfaceTexture::Validation => {}
         }
         Ok(None)
-    }
-
-    fn paint(
-        &mut self,
-        surface_texture: &wgpu::SurfaceTexture,
-        shapes: &[egui::ClippedPrimitive],
-        pixels_per_point: f32,
-    ) {
-        let target = Texture::whole(&surface_texture.texture);
-        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: target.size().into(), pixels_per_point };
-        let mut recorder = Recorder::untimed(&self.gpu);
-        self.painter.update_buffers(&self.gpu.device, &self.gpu.queue, recorder.encoder(), shapes, &screen);
-        recorder.clear(&target, theme::PANEL.to_normalized_gamma_f32());
-        let mut pass = recorder.render_pass("interface", Attachments { colors: &[&target], clear: false, depth: None });
-        underlay::take(self.input.egui_ctx())
-            .iter()
-            .for_each(|it| it.draw(&self.gpu, &mut pass, target.size(), pixels_per_point));
-        self.painter.render(&mut pass.raw, shapes, &screen);
-        drop(pass);
-        recorder.submit();
     }
 }

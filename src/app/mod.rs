@@ -8,14 +8,15 @@ mod job;
 mod keys;
 mod navigation;
 mod notices;
+mod painter;
 mod pane;
 mod panels;
+mod picture;
 mod playback;
 mod preferences;
 mod share;
 mod theme;
 mod tools;
-mod underlay;
 mod viewer;
 mod world;
 

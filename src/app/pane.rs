@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use glam::UVec2;
 
-use super::{history::History, underlay, world::Shot};
+use super::{history::History, picture, world::Shot};
 use crate::{
     gpu::{Gpu, Recorder},
     render::{self, Stage, View, ViewTarget},
@@ -39,7 +39,7 @@ impl Pane {
     }
 
     pub fn paint(&self, painter: &egui::Painter, place: egui::Rect) {
-        underlay::paint(painter, place, self.target.as_ref().map(ViewTarget::picture));
+        picture::paint(painter, place, self.target.as_ref().map(ViewTarget::picture));
     }
 
     /// Gives back its memory.

@@ -20,7 +20,7 @@ pub fn pass_color(name: &str) -> Color32 {
     color(palette::of_pass(name))
 }
 
-/// It has no fill, because the window is cleared to [`PANEL`] and pictures lie on that. `padding` is above and below.
+/// It has no fill, because clearing the window to [`PANEL`] costs less. `padding` is above and below.
 pub fn panel(padding: i8) -> egui::Frame {
     egui::Frame::new().inner_margin(egui::Margin::symmetric(12, padding))
 }

@@ -17,7 +17,6 @@ use super::{
     preferences::Preferences,
     share, theme,
     tools::{Tab, Tools, sooner},
-    underlay,
     world::World,
 };
 use crate::{
@@ -138,8 +137,6 @@ impl Viewer {
     /// Lays out the interface and acts on the input.
     pub fn show(&mut self, ui: &mut Ui) {
         (self.context, self.preferences.zoom) = (ui.ctx().clone(), ui.ctx().zoom_factor());
-        // Any that are left are of a frame that was never shown.
-        underlay::take(ui.ctx());
         self.files.take(ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()));
         let is_plain = !ui.ctx().egui_wants_keyboard_input() && ui.input(|input| input.modifiers.is_none());
         let mut tabs =

@@ -72,7 +72,7 @@ impl Gpu {
         }
     }
 
-    /// For the calls of wgpu and egui that panic when the device fails under them.
+    /// For the calls of wgpu that panic when the device fails under them.
     pub fn unless_lost<T>(&self, call: impl FnOnce() -> T) -> Result<T> {
         let outer = GUARDED.replace(Some(self.fault.clone()));
         let outcome = catch_unwind(AssertUnwindSafe(call));

@@ -77,14 +77,22 @@ impl<'gpu> Recorder<'gpu> {
     }
 
     pub fn render_pass(&mut self, name: &'static str, attachments: Attachments) -> RenderPass<'_> {
+        self.render_pass_on([0.0; 4], name, attachments)
+    }
+
+    /// Colours that it clears become `ground`.
+    pub fn render_pass_on(&mut self, ground: [f32; 4], name: &'static str, attachments: Attachments) -> RenderPass<'_> {
+        let [r, g, b, a] = ground.map(f64::from);
         let is_live = !self.capture.as_ref().is_some_and(Capture::has_stopped);
         let load = if attachments.clear && is_live {
-            wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT)
+            wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a })
         } else {
             wgpu::LoadOp::Load
         };
         let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-        let colors = attachments.colors.iter().map(|texture| Some(color_attachment(texture, ops)));
+        let colors = attachments.colors.iter().map(|texture| {
+            Some(wgpu::RenderPassColorAttachment { view: &texture.view, depth_slice: None, resolve_target: None, ops })
+        });
         let depth = attachments.depth.map(|(texture, depth_use)| wgpu::RenderPassDepthStencilAttachment {
             view: &texture.view,
             depth_ops: match depth_use {
@@ -128,15 +136,6 @@ impl<'gpu> Recorder<'gpu> {
         pass.bind(groups);
         pass.full_screen(program);
         pass
-    }
-
-    pub fn clear(&mut self, target: &Texture, color: [f32; 4]) {
-        let [r, g, b, a] = color.map(f64::from);
-        let ops =
-            wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
-        let colors = [Some(color_attachment(target, ops))];
-        self.encoder
-            .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &colors, ..Default::default() });
     }
 
     /// Between textures of one size and any colour formats.
@@ -190,11 +189,6 @@ impl<'gpu> Recorder<'gpu> {
         self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes })
     }
 
-    /// For a library that records its own uploads.
-    pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
-        &mut self.encoder
-    }
-
     pub fn submit(mut self) -> Submission {
         if let Some(timestamps) = &self.timestamps {
             timestamps.resolve(&mut self.encoder);
@@ -210,10 +204,6 @@ impl<'gpu> Recorder<'gpu> {
             timestamps: self.timestamps,
         }
     }
-}
-
-fn color_attachment(texture: &Texture, ops: wgpu::Operations<wgpu::Color>) -> wgpu::RenderPassColorAttachment<'_> {
-    wgpu::RenderPassColorAttachment { view: &texture.view, depth_slice: None, resolve_target: None, ops }
 }
 
 /// A frame on its way through the GPU.

@@ -47,14 +47,27 @@ impl Texture {
     ) -> Self {
         let texture =
             Self::new(gpu, label, extent(size, 1), levels.len() as u32, format, usage | TextureUsages::COPY_DST);
-        for (mip_level, texels) in (0u32..).zip(levels) {
-            let size = extent((size >> mip_level).max(UVec2::ONE), 1).physical_size(format);
-            let bytes_per_row = Some(size.width / format.block_dimensions().0 * texture.texel_bytes());
-            let place = wgpu::TexelCopyTextureInfo { mip_level, ..texture.view.texture().as_image_copy() };
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
-            gpu.queue.write_texture(place, texels, layout, size);
+        for (level, texels) in (0u32..).zip(levels) {
+            texture.write(gpu, level, UVec2::ZERO, (size >> level).max(UVec2::ONE), texels);
         }
         texture
+    }
+
+    /// Into a rectangle of one that was made from levels.
+    pub fn write(&self, gpu: &Gpu, mip_level: u32, first: UVec2, size: UVec2, texels: &[u8]) {
+        let size = extent(size, 1).physical_size(self.format());
+        let bytes_per_row = Some(size.width / self.format().block_dimensions().0 * self.texel_bytes());
+        let place = wgpu::TexelCopyTextureInfo { mip_level, ..self.starting_at(first) };
+        gpu.queue.write_texture(
+            place,
+            texels,
+            wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() },
+            size,
+        );
+    }
+
+    fn starting_at(&self, UVec2 { x, y }: UVec2) -> wgpu::TexelCopyTextureInfo<'_> {
+        wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..self.view.texture().as_image_copy() }
     }
 
     pub fn seen_as(&self, dimension: TextureViewDimension) -> Self {
@@ -151,9 +164,7 @@ impl Texture {
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded_row_bytes), ..Default::default() };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        let origin = wgpu::Origin3d { x: first.x, y: first.y, z: 0 };
-        let source = wgpu::TexelCopyTextureInfo { origin, ..self.view.texture().as_image_copy() };
-        encoder.copy_texture_to_buffer(source, destination, extent(size, 1));
+        encoder.copy_texture_to_buffer(self.starting_at(first), destination, extent(size, 1));
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., |_| ());
         gpu.submit(Some(encoder.finish()));
         gpu.wait_until_idle()?;

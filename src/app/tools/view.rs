@@ -15,8 +15,8 @@ use crate::{
             probe::PixelProbe,
             widgets::{caption, hint, scrolling, section, setting},
         },
+        picture,
         preferences::Preferences,
-        underlay,
         world::World,
     },
     gpu::Gpu,
@@ -118,7 +118,7 @@ impl ViewTool {
                             egui::Sense::click(),
                         ),
                     );
-                    underlay::paint(ui.painter(), response.rect, Some(&thumbnails[index]));
+                    picture::paint(ui.painter(), response.rect, Some(&thumbnails[index]));
                     caption(ui.painter(), response.rect, Align2::LEFT_TOP, format!("RT{index} {}", mode.name()));
                     if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
                         settings.view = if settings.view == mode { ViewMode::Final } else { mode };

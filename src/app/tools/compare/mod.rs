@@ -18,8 +18,9 @@ use crate::{
             inspector, overlay,
             widgets::{caption, hint, scrolling, section, setting, toggle},
         },
+        picture,
         preferences::Preferences,
-        theme, underlay,
+        theme,
         world::World,
     },
     gpu::Gpu,
@@ -146,7 +147,7 @@ impl Tool for Compare {
             }
             Arrangement::Flip => self.paint_side(ui, gpu, self.flipped.into(), whole, whole),
             Arrangement::Difference => {
-                underlay::paint(ui.painter(), whole, self.heat_map.picture.as_ref());
+                picture::paint(ui.painter(), whole, self.heat_map.picture.as_ref());
                 caption(ui.painter(), whole, Align2::LEFT_TOP, "FLIP error: black is none, yellow the most".to_owned());
             }
         }

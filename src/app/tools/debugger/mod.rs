@@ -17,8 +17,9 @@ use crate::{
             probe::PixelProbe,
             widgets::{caption, section},
         },
+        picture,
         preferences::Preferences,
-        theme, underlay,
+        theme,
         world::{Shot, World},
     },
     gpu::{Gpu, Texture},
@@ -68,7 +69,7 @@ impl Tool for Debugger {
 
         world.fit_picture(ui, ui.available_size());
         let picture = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::click());
-        underlay::paint(ui.painter(), picture.rect, self.picture.as_ref());
+        picture::paint(ui.painter(), picture.rect, self.picture.as_ref());
         let Some((replay, (.., step))) = &self.replay else { return };
         if let Some([first, last]) = replay.steps[*step].scissor {
             let place = |pixel: glam::UVec2| {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::{
     app::{
-        underlay,
+        picture,
         world::{Shot, World},
     },
     gpu::Gpu,
@@ -18,7 +18,7 @@ pub struct Overlay {
 
 impl Overlay {
     pub fn paint(&self, painter: &egui::Painter, place: egui::Rect) {
-        underlay::paint_over(painter, place, self.drawn.as_ref().map(|drawn| drawn.0.picture()));
+        picture::paint_over(painter, place, self.drawn.as_ref().map(|drawn| drawn.0.picture()));
     }
 
     /// Draws unless it is up to date, and returns whether it has changed.
