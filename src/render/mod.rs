@@ -12,6 +12,7 @@ mod paths;
 mod projection;
 mod screens;
 mod shadows;
+mod spatial_order;
 mod stage;
 mod support;
 mod surroundings;

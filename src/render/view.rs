@@ -100,8 +100,7 @@ impl<'a> Frame<'a> {
         let projection = Projection::new(camera, size, jitter);
         let mut draws = DrawList::of_view(stage, &projection, &settings);
         let uncropped = Projection::uncropped(camera, size);
-        let all_in_view = camera.crop.map(|_| DrawList::of_view(stage, &uncropped, &settings));
-        let cascades = Cascades::fitted(stage, &uncropped, all_in_view.as_ref().unwrap_or(&draws));
+        let cascades = Cascades::fitted(stage, &uncropped);
         let ranks_lights = settings.path == RenderPath::Forward && !settings.view.needs_no_light();
         let assign = || assign_to_objects(gpu, stage, &projection, settings.pixel_lights, &mut draws);
         let object_lights = ranks_lights.then(assign).transpose()?;

@@ -103,8 +103,10 @@ fn culling_hidden_objects_changes_no_pixel() {
             settings: &settings,
             target: &mut headless.target,
         };
+        let projection = render::Projection::new(view.camera, settings.size, glam::Vec2::ZERO);
+        let in_view = headless.stage.pose.object_bounds().iter().filter(|it| projection.sees(it)).count();
         let draws = render::draw(&mut Recorder::untimed(&GPU), &headless.stage, view).unwrap();
-        (shown, hidden) = (shown + draws.objects.len(), hidden + draws.hidden.len());
+        (shown, hidden) = (shown + draws.objects.len(), hidden + in_view - draws.objects.len());
         headless.draw(&Settings { path: RenderPath::Reference, ..settings }).unwrap();
         assert!(culled == headless.target.read_picture(&GPU).unwrap(), "seed {seed}");
     }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{
     coarse::Coarseness,
-    visibility::{Queue, hidden_and_shown},
+    visibility::{Queue, all_objects, visible_objects},
 };
 use crate::{
     gpu::Gpu,
@@ -40,8 +40,6 @@ pub struct DrawList {
     pub blends_freely: bool,
     /// The object of each instance.
     pub objects: Vec<usize>,
-    /// Within the frustum, but left out because others hide them.
-    pub hidden: Vec<usize>,
 }
 
 /// Instances of one geometry in one material.
@@ -159,7 +157,11 @@ impl DrawList {
         let materials = &stage.scene.materials;
         let queue_of: Vec<_> = materials.iter().map(|material| Queue::of(material, settings)).collect();
         let mut queues: [Vec<Visible>; 4] = Default::default();
-        let (hidden, shown) = hidden_and_shown(stage, projection, &queue_of, settings.path != RenderPath::Reference);
+        let shown = if settings.path == RenderPath::Reference {
+            all_objects(stage)
+        } else {
+            visible_objects(stage, projection)
+        };
         for index in shown {
             let bounds = &stage.pose.object_bounds()[index];
             let mut visible = Visible::new(stage, index, projection.remoteness(bounds.centre()));
@@ -198,7 +200,6 @@ impl DrawList {
             late,
             peeled,
             objects,
-            hidden,
         }
     }
 

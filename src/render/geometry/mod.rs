@@ -7,6 +7,7 @@ mod draw_list;
 pub mod images;
 mod materials;
 mod mesh_pass;
+mod object_tree;
 mod occlusion;
 mod state;
 mod variant;
@@ -17,6 +18,4 @@ pub use deform::Deformer;
 pub use draw_list::{Addition, Draw, DrawList, instance_rows};
 pub use materials::Materials;
 pub use mesh_pass::{MeshPass, draw_meshes};
-
-/// Of objects to cull.
-const WORTH_A_THREAD: usize = 4096;
+pub use object_tree::{Group, ObjectTree};

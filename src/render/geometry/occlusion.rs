@@ -2,12 +2,11 @@
 //! A cell counts only where one object covers all of it, so nothing that shows is ever called hidden.
 
 use glam::{Affine3A, DMat3, DVec2, DVec3, DVec4, Mat4, UVec2, Vec2, Vec3, Vec4Swizzles};
-use rayon::prelude::*;
 
-use super::WORTH_A_THREAD;
+use super::Group;
 use crate::{
     render::{Stage, projection::Projection},
-    scene::{bounds::Bounds, geometry::Geometry, material::Alpha, state::State},
+    scene::{Scene, bounds::Bounds, geometry::Geometry, material::Alpha, state::State},
 };
 
 /// Along the picture's longer side.
@@ -69,17 +68,22 @@ impl Face {
 }
 
 impl Occlusion {
-    /// Draws those of the objects that make good occluders, largest first. `None` if none does.
-    pub fn of_objects(stage: &Stage, projection: &Projection, objects: &[usize]) -> Option<Self> {
+    /// Draws the objects in view that make good occluders, largest first. `None` if none does.
+    pub fn of_view(stage: &Stage, projection: &Projection) -> Option<Self> {
+        let (scene, all_bounds) = (&stage.scene, stage.pose.object_bounds());
         // A mirror's view loses what lies behind the mirror, which may be part of an occluder.
-        if objects.len() <= NOT_WORTH_TESTING || projection.clip_plane.is_some() {
+        if scene.objects.len() <= NOT_WORTH_TESTING || projection.clip_plane.is_some() {
             return None;
         }
-        let (scene, all_bounds) = (&stage.scene, stage.pose.object_bounds());
-        let sized = objects.par_iter().with_min_len(WORTH_A_THREAD).map(|&index| {
-            let distance =
-                if projection.orthographic { 1.0 } else { all_bounds[index].centre().distance(projection.eye) };
-            (index, all_bounds[index].radius() / (distance * projection.half_extent.y))
+        let size = |radius: f32, distance: f32| {
+            radius / (projection.half_extent.y * if projection.orthographic { 1.0 } else { distance })
+        };
+        let may_be_large = |it: &Group| {
+            size(it.largest_radius, it.bounds.distance_squared(projection.eye).sqrt()) >= LEAST_SIZE
+                && projection.sees(&it.bounds)
+        };
+        let sized = stage.objects_where(may_be_large).into_iter().map(|index| {
+            (index, size(all_bounds[index].radius(), all_bounds[index].centre().distance(projection.eye)))
         });
         let mut occluders: Vec<_> =
             sized.filter(|&(index, size)| size >= LEAST_SIZE && is_occluder(stage, index)).collect();
@@ -148,6 +152,7 @@ impl Occlusion {
         let [low, high] =
             faces.iter().fold([f64::MAX, 0.0], |[low, high], it| [low.min(it.heights[0]), high.max(it.heights[1])]);
         let rows = (0u32..).map(f64::from).zip(self.depths.chunks_mut(self.size.x as usize));
+        let mut farthest = Vec::new();
         for (y, row) in rows.take(high as usize).skip(low as usize) {
             let mut span = DVec2::new(0.0, row.len() as f64);
             for limit in &limits {
@@ -160,10 +165,16 @@ impl Occlusion {
                     span.y = 0.0;
                 }
             }
-            for (x, cell) in row.iter_mut().enumerate().take(span.y as usize).skip(span.x as usize) {
-                let place = DVec3::new(x as f64, y, 1.0);
-                *cell = cell.max(depths.iter().map(|depth| depth.dot(place)).fold(1.0, f64::min) as f32);
+            let Some(cells) = row.get_mut(span.x as usize..span.y as usize) else { continue };
+            farthest.clear();
+            farthest.resize(cells.len(), 1.0);
+            for depth in &depths {
+                let at_first = depth.dot(DVec3::new(span.x, y, 1.0));
+                (0..)
+                    .zip(&mut farthest)
+                    .for_each(|(step, it)| *it = f32::min(*it, (at_first + depth.x * f64::from(step)) as f32));
             }
+            cells.iter_mut().zip(&farthest).for_each(|(cell, &depth)| *cell = cell.max(depth));
         }
     }
 
@@ -179,7 +190,9 @@ impl Occlusion {
         let last = cell((high.xy() / low.w).max(high.xy() / high.w));
         let nearest = high.z / low.w * (1.0 + DEPTH_MARGIN);
         (first.y..=last.y).map(|y| y * self.size.x).all(|row| {
-            self.depths[(row + first.x) as usize..=(row + last.x) as usize].iter().all(|&depth| depth > nearest)
+            // With no early exit, a row is compared several cells at a time.
+            let cells = &self.depths[(row + first.x) as usize..=(row + last.x) as usize];
+            cells.iter().fold(true, |all, &depth| all & (depth > nearest))
         })
     }
 }
@@ -195,4 +208,15 @@ fn is_occluder(stage: &Stage, index: usize) -> bool {
         && !material.moves_vertices()
         && !material.reads_backdrop()
         && material.shader.is_none()
+}
+
+/// What is drawn after the opaque frame may see through it, and points, lines and outlines outgrow their bounds.
+pub fn can_be_hidden(scene: &Scene, index: usize) -> bool {
+    let object = &scene.objects[index];
+    let material = &scene.materials[object.material];
+    material.alpha != Alpha::Blend
+        && material.state.is_plain()
+        && !material.reads_backdrop()
+        && material.extrusion_pixels == 0.0
+        && scene.geometries[object.geometry].triangle_count() > 0
 }

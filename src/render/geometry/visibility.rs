@@ -1,8 +1,6 @@
 //! Which objects a view draws, and in which queue.
 
-use rayon::prelude::*;
-
-use super::{WORTH_A_THREAD, occlusion::Occlusion};
+use super::occlusion::Occlusion;
 use crate::{
     render::{Stage, projection::Projection},
     scene::{
@@ -36,25 +34,19 @@ impl Queue {
     }
 }
 
-/// The objects in view that others hide, and the rest. Unless it `culls`, all are in view and none is hidden.
-pub fn hidden_and_shown(
-    stage: &Stage,
-    projection: &Projection,
-    queue_of: &[Queue],
-    culls: bool,
-) -> (Vec<usize>, Vec<usize>) {
+pub fn all_objects(stage: &Stage) -> Vec<usize> {
     let all_bounds = stage.pose.object_bounds();
-    let is_in_view = |&index: &usize| !all_bounds[index].is_empty() && (!culls || projection.sees(&all_bounds[index]));
-    let in_view: Vec<_> =
-        (0..all_bounds.len()).into_par_iter().with_min_len(WORTH_A_THREAD).filter(is_in_view).collect();
-    let occlusion = culls.then(|| Occlusion::of_objects(stage, projection, &in_view)).flatten();
-    let is_hidden = |&index: &usize| {
-        let object = &stage.scene.objects[index];
-        // Later queues may see through the opaque frame, and points, lines and outlines outgrow their bounds.
-        matches!(queue_of[object.material], Queue::Opaque | Queue::Layered)
-            && stage.scene.geometries[object.geometry].triangle_count() > 0
-            && stage.scene.materials[object.material].extrusion_pixels == 0.0
-            && occlusion.as_ref().is_some_and(|it| it.hides(&all_bounds[index]))
-    };
-    in_view.into_par_iter().with_min_len(WORTH_A_THREAD).partition(is_hidden)
+    (0..all_bounds.len()).filter(|&object| !all_bounds[object].is_empty()).collect()
+}
+
+/// Those in the frustum that others do not hide.
+pub fn visible_objects(stage: &Stage, projection: &Projection) -> Vec<usize> {
+    let occlusion = Occlusion::of_view(stage, projection);
+    let mut visible = stage.objects_where(|group| {
+        projection.sees(&group.bounds)
+            && !(group.can_be_hidden && occlusion.as_ref().is_some_and(|it| it.hides(&group.bounds)))
+    });
+    // Objects that tie are drawn in the scene's order, culled or not.
+    visible.sort_unstable();
+    visible
 }

@@ -4,9 +4,9 @@
 //! Lights move little between frames, so the order is kept and only the spheres are refitted, until
 //! they have grown loose.
 
-use glam::{Vec3, Vec4, Vec4Swizzles};
+use glam::{Vec4, Vec4Swizzles};
 
-use crate::scene::bounds::Bounds;
+use crate::{render::spatial_order::sort_by_place, scene::bounds::Bounds};
 
 /// The radius of a light with no range. Its square is still finite.
 pub const UNBOUNDED: f32 = 1e18;
@@ -86,7 +86,7 @@ impl LightTree {
         let lights = (0..).zip(spheres).map(|(light, sphere)| (sphere.xyz(), light));
         let (mut bounded, unbounded): (Vec<_>, Vec<_>) =
             lights.partition(|&(_, light)| spheres[light as usize].w < UNBOUNDED);
-        split(&mut bounded);
+        sort_by_place(&mut bounded);
         self.order = bounded.iter().chain(&unbounded).map(|&(_, light)| light).collect();
     }
 
@@ -108,24 +108,6 @@ impl LightTree {
             }
         }
         slack
-    }
-}
-
-/// Halves along the longest axis, at a power of two so that each half is whole nodes.
-fn split(lights: &mut [(Vec3, u32)]) {
-    const WORTH_A_THREAD: usize = 4096;
-    if lights.len() <= 4 {
-        return;
-    }
-    let axis = Bounds::of_points(lights.iter().map(|light| light.0)).half_size().max_position();
-    let middle = lights.len().next_power_of_two() / 2;
-    lights.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
-    let (low, high) = lights.split_at_mut(middle);
-    if middle >= WORTH_A_THREAD {
-        rayon::join(|| split(low), || split(high));
-    } else {
-        split(low);
-        split(high);
     }
 }
 

@@ -92,8 +92,8 @@ impl Shadows {
         {
             let (map, corner, sees) = (tile.map, corner(tile.cell), tile.map.sees());
             if tile.still.is_none() || before.0 != self.checked.0 {
-                let mut casters = Vec::new();
-                stage.visit_still_objects(&sees, |object| casters.extend(casts(stage, object).then_some(object)));
+                let mut casters = stage.still_objects_where(|group| sees(&group.bounds));
+                casters.retain(|&object| casts(stage, object));
                 if replaces(&mut tile.still, fingerprint(stage, &casters, instant)) {
                     let whole = Some([UVec2::ZERO, UVec2::splat(map.side - 1)]);
                     let mut draws = list.add_unordered(stage, &casters);

@@ -6,7 +6,7 @@
 use glam::Vec3;
 
 use crate::{
-    render::{DrawList, Stage, projection::Projection},
+    render::{Stage, projection::Projection},
     scene::bounds::Bounds,
 };
 
@@ -29,16 +29,19 @@ pub fn rounded_up(length: f32) -> f32 {
 }
 
 impl Cascades {
-    pub fn fitted(stage: &Stage, projection: &Projection, draws: &DrawList) -> Self {
+    pub fn fitted(stage: &Stage, projection: &Projection) -> Self {
         let (mut seen, mut near, mut far, mut first_end) = (Bounds::EMPTY, f32::MAX, 0f32, f32::MAX);
         // With the hidden objects, so that the cascades do not jump when one comes into sight.
-        for bounds in draws.objects.iter().chain(&draws.hidden).map(|&object| &stage.pose.object_bounds()[object]) {
-            let range = projection.distance_range(bounds);
-            if projection.sees(bounds) {
+        stage.object_tree.search(&stage.scene, &stage.pose, |group| {
+            let (bounds, range) = (group.bounds, projection.distance_range(&group.bounds));
+            let may_matter = range.x < first_end || range.y > far || seen.union(bounds) != seen;
+            let enters = may_matter && projection.sees(&bounds);
+            if enters && group.object().is_some() {
                 (seen, near, far, first_end) =
-                    (seen.union(*bounds), near.min(range.x), far.max(range.y), first_end.min(range.y));
+                    (seen.union(bounds), near.min(range.x), far.max(range.y), first_end.min(range.y));
             }
-        }
+            enters
+        });
         let moved = stage
             .pose
             .moving

@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use super::{
     exposure,
-    geometry::{Deformer, GeometryBuffers, Materials, images},
+    geometry::{Deformer, GeometryBuffers, Group, Materials, ObjectTree, images},
     lights::{Cookies, EnvironmentMaps, Lights, Probes, reflectance_table},
     surroundings::Blanks,
 };
@@ -48,6 +48,7 @@ pub struct Stage {
     pub bounds: Bounds,
     pub(super) geometries: Vec<GeometryBuffers>,
     pub(super) deformer: Deformer,
+    pub(super) object_tree: ObjectTree,
     /// No other pose of any stage has it.
     pub(super) pose_number: u64,
     /// Changes when an object that no animation moves may have changed.
@@ -86,7 +87,7 @@ impl Stage {
             bounds: pose.bounds(),
             pose,
             pose_number: 0,
-            still_number: unique_number(),
+            still_number: 0,
             number: unique_number(),
             clock: 0.0,
             cookies: Cookies::new(gpu, &scene.lights, &materials, &blank),
@@ -94,6 +95,7 @@ impl Stage {
             materials,
             deformer: Deformer::new(gpu, &scene, &geometries)?,
             geometries,
+            object_tree: ObjectTree::default(),
             lights: Lights::new(gpu)?,
             environment,
             blank,
@@ -144,15 +146,18 @@ impl Stage {
             return Ok(());
         }
         let (moved_lights, moved_materials) = (self.pose.moving.lights, self.pose.moving.materials.clone());
-        if is_edited || self.pose.cue().map(|cue| cue.0) != cue.map(|cue| cue.0) {
-            self.still_number = unique_number();
-        }
+        let stills_change =
+            is_edited || self.pose_number == 0 || self.pose.cue().map(|cue| cue.0) != cue.map(|cue| cue.0);
         if is_edited {
             self.pose.start_over(&self.scene);
             self.bounds = self.pose.bounds();
             self.materials.prepare(gpu, &self.scene.materials);
         }
         self.pose.go_to(&self.scene, cue);
+        if stills_change {
+            self.still_number = unique_number();
+            self.object_tree.fit(&self.scene, &self.pose);
+        }
         for &material in moved_materials.iter().chain(&self.pose.moving.materials) {
             self.materials.update(gpu, material, &self.pose.values.materials[material]);
         }
@@ -177,13 +182,18 @@ impl Stage {
         self.revision
     }
 
-    /// Calls `visit` with each object that no animation moves and whose bounds pass the test.
-    pub(super) fn visit_still_objects(&self, test: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(usize)) {
-        let passing =
-            self.pose.object_bounds().iter().enumerate().filter(|(_, bounds)| !bounds.is_empty() && test(bounds));
-        passing
-            .filter(|(object, _)| self.pose.moving.objects.binary_search(object).is_err())
-            .for_each(|(object, _)| visit(object));
+    /// The test must pass for a group if it does for any part of it.
+    pub(super) fn objects_where(&self, test: impl Fn(&Group) -> bool) -> Vec<usize> {
+        let mut found = Vec::new();
+        self.object_tree.search(&self.scene, &self.pose, collecting(&mut found, test));
+        found
+    }
+
+    /// The same among those that no animation moves.
+    pub(super) fn still_objects_where(&self, test: impl Fn(&Group) -> bool) -> Vec<usize> {
+        let mut found = Vec::new();
+        self.object_tree.search_still(collecting(&mut found, test));
+        found
     }
 
     pub(super) fn has_ambient_light(&self) -> bool {
@@ -211,6 +221,14 @@ impl Stage {
     pub fn bytes(&self) -> u64 {
         let geometry: u64 = self.geometries.iter().map(|it| it.buffer.size() + it.coarse.bytes()).sum();
         geometry + self.deformer.bytes() + self.materials.bytes() + self.lights.bytes() + self.environment.bytes()
+    }
+}
+
+fn collecting(found: &mut Vec<usize>, test: impl Fn(&Group) -> bool) -> impl FnMut(&Group) -> bool {
+    move |group| {
+        let passes = test(group);
+        found.extend(group.object().filter(|_| passes));
+        passes
     }
 }
 
