@@ -17,7 +17,7 @@ use crate::{
         timing::{Spread, median},
         trace::trace,
     },
-    export::{Layers, Picture, write_whole},
+    export::{Layers, Picture},
     gpu::FrameRecord,
     render::View,
     scene::settings::{Background, Choice, RenderPath, ViewMode},
@@ -76,7 +76,7 @@ struct Memory {
 
 pub fn run(arguments: Arguments, started: Instant) -> Result<()> {
     let format = arguments.output.as_deref().map(Format::of).transpose()?;
-    let (gpu, mut stage, settings) = arguments.drawing.stage(&arguments.file, Some(0.0))?;
+    let (gpu, mut stage, settings, outputs) = arguments.drawing.stage(&arguments.file, Some(0.0))?;
     ensure!(
         format != Some(Format::Exr) || settings.view == ViewMode::Final,
         WrongUsage("only `render` writes other views than final as EXR".to_owned())
@@ -89,14 +89,13 @@ pub fn run(arguments: Arguments, started: Instant) -> Result<()> {
     while contest.step(&gpu, &mut stage)? {}
     let entry = &mut contest.entries[0];
     if let Some((file, format)) = arguments.output.zip(format) {
-        let encoded = match format {
-            Format::Png => Picture::of(&gpu, &entry.target)?.png(settings.background == Background::Transparent)?,
-            Format::Exr => Layers::of(&gpu, &entry.target, settings)?.exr()?,
-        };
-        write_whole(&file, &encoded)?;
+        outputs.write(&file, || match format {
+            Format::Png => Picture::of(&gpu, &entry.target)?.png(settings.background == Background::Transparent),
+            Format::Exr => Layers::of(&gpu, &entry.target, settings)?.exr(),
+        })?;
     }
     if let Some(file) = arguments.trace {
-        write_whole(&file, &serde_json::to_vec(&trace(&entry.frames, &gpu.name()))?)?;
+        outputs.write(&file, || Ok(serde_json::to_vec(&trace(&entry.frames, &gpu.name()))?))?;
     }
 
     let frame = entry.typical_frame();

@@ -16,7 +16,7 @@ use crate::{
         sweep::{Axis, Sweep},
         timing::FEWEST_FRAMES,
     },
-    export::{UniqueNames, encode, write_whole},
+    export::{UniqueNames, encode},
     gpu::Gpu,
     scene::settings::{Choice, Settings, parse},
 };
@@ -72,7 +72,7 @@ impl Entrant {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let (gpu, mut stage, settings) = arguments.drawing.stage(&arguments.file, None)?;
+    let (gpu, mut stage, settings, outputs) = arguments.drawing.stage(&arguments.file, None)?;
     let names = &mut UniqueNames::default();
     let contenders: Vec<_> = arguments.paths.iter().map(|it| it.contender(&gpu, &settings, names)).collect();
 
@@ -84,16 +84,17 @@ pub fn run(arguments: Arguments) -> Result<()> {
     drop(bar);
     let name = arguments.file.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut comparison = Comparison::new(&gpu, &mut stage, name, &settings, contest)?;
+    let write = |name: &str, bytes| outputs.write(&arguments.output.join(name), || Ok(bytes));
     // A sweep takes minutes, so the rest is saved first.
-    save(&comparison, &arguments.output)?;
+    save(&comparison, write)?;
     if let Some(axis) = arguments.sweep {
         let (mut sweep, bar) = (Sweep::new(axis, contenders, None), progress_bar("Sweeping"));
         while sweep.step(&gpu, &mut stage)? {
             bar(sweep.progress());
         }
-        write_whole(&arguments.output.join("sweep.svg"), report::svg(&sweep.curves).into_string().as_bytes())?;
+        write("sweep.svg", report::svg(&sweep.curves).into_string().into_bytes())?;
         comparison.sweep = Some(sweep.curves);
-        save(&comparison, &arguments.output)?;
+        save(&comparison, write)?;
     }
     print(&if arguments.json {
         serde_json::to_string_pretty(&comparison)?
@@ -102,20 +103,20 @@ pub fn run(arguments: Arguments) -> Result<()> {
     })
 }
 
-fn save(comparison: &Comparison, folder: &Path) -> Result<()> {
+fn save(comparison: &Comparison, write: impl Fn(&str, Vec<u8>) -> Result<()>) -> Result<()> {
     let mut pictures = Vec::new();
     for side in &comparison.paths {
         let png = |suffix: &str, bytes: &[u8], color| -> Result<_> {
             let png = encode(bytes, side.picture.size, color, ImageFormat::Png)?;
-            write_whole(&folder.join(format!("{}{suffix}.png", side.name)), &png).map(|()| png)
+            write(&format!("{}{suffix}.png", side.name), png.clone()).map(|()| png)
         };
         pictures.push([
             png("", side.picture.pixels.as_flattened(), ColorType::Rgba8)?,
             png(".flip", &side.heat_map, ColorType::Rgb8)?,
         ]);
     }
-    write_whole(&folder.join("comparison.json"), &serde_json::to_vec_pretty(comparison)?)?;
-    write_whole(&folder.join("report.html"), report::page(comparison, &pictures).as_bytes())
+    write("comparison.json", serde_json::to_vec_pretty(comparison)?)?;
+    write("report.html", report::page(comparison, &pictures).into_bytes())
 }
 
 fn text(comparison: &Comparison, folder: &Path) -> String {

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Result;
 
-use super::{adapters::AdapterFlags, flags::SettingFlags, terminal::tell};
+use super::{adapters::AdapterFlags, flags::SettingFlags, output::Outputs, terminal::tell};
 use crate::{
     gpu::Gpu,
     import::{self, Access},
@@ -55,14 +55,16 @@ impl Drawing {
     }
 
     /// Opens a scene while the adapter is being found, and uploads it.
-    pub fn stage(&self, path: &Path, time: Option<f32>) -> Result<(Arc<Gpu>, Stage, Settings)> {
+    pub fn stage(&self, path: &Path, time: Option<f32>) -> Result<(Arc<Gpu>, Stage, Settings, Outputs)> {
         let access = self.root.access();
         let (opened, gpu) = rayon::join(|| self.open(path, &access), || self.gpu_for(&access));
         let ((scene, settings), gpu) = (opened?, gpu?);
         let settings = Settings { time: settings.time.or(time), ..settings };
         let stage = Stage::open(&gpu, scene, &settings)?;
         warn(path, &stage.scene);
-        Ok((gpu, stage, settings))
+        let mut outputs = Outputs::default();
+        outputs.spare(access.files());
+        Ok((gpu, stage, settings, outputs))
     }
 }
 

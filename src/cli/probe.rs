@@ -4,10 +4,7 @@ use anyhow::{Context, Result, ensure};
 use image::{ColorType, ImageFormat};
 
 use super::{WrongUsage, drawing::Drawing, output::Format};
-use crate::{
-    export::{encode, write_whole},
-    render::capture_faces,
-};
+use crate::{export::encode, render::capture_faces};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  latelight probe example:mirrors --index 0 -o room.exr")]
@@ -33,7 +30,7 @@ pub fn run(Arguments { file, output, index, side, drawing }: Arguments) -> Resul
         Format::of(&output).ok() == Some(Format::Exr),
         WrongUsage(format!("{} must end in .exr", output.display()))
     );
-    let (gpu, stage, settings) = drawing.stage(&file, None)?;
+    let (gpu, stage, settings, outputs) = drawing.stage(&file, None)?;
     let probes = &stage.scene.probes;
     let place = match index {
         Some(index) => {
@@ -44,9 +41,8 @@ pub fn run(Arguments { file, output, index, side, drawing }: Arguments) -> Resul
         }
         None => stage.camera(&settings)?.eye,
     };
-    let faces = capture_faces(&gpu, &stage, place, side, &settings)?;
-    write_whole(
-        &output,
-        &encode(bytemuck::cast_slice(&faces), [side, 6 * side].into(), ColorType::Rgb32F, ImageFormat::OpenExr)?,
-    )
+    outputs.write(&output, || {
+        let faces = capture_faces(&gpu, &stage, place, side, &settings)?;
+        encode(bytemuck::cast_slice(&faces), [side, 6 * side].into(), ColorType::Rgb32F, ImageFormat::OpenExr)
+    })
 }

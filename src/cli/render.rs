@@ -1,4 +1,4 @@
-use std::{collections::HashSet, path::PathBuf, sync::mpsc};
+use std::{path::PathBuf, sync::mpsc};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -6,11 +6,11 @@ use super::{
     WrongUsage,
     batch::{Job, inputs_at_risk, plan},
     drawing::{Drawing, runnable, warn},
-    output::Format,
+    output::{Format, Outputs},
     terminal::{progress_bar, tell},
 };
 use crate::{
-    export::{Layers, Picture, Sequence, ensure_drawable, write_whole},
+    export::{Layers, Picture, Sequence, ensure_drawable},
     gpu::Gpu,
     render::{EnvironmentMaps, Stage},
     scene::{
@@ -57,8 +57,8 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<()> {
     let jobs = plan(&arguments.scenes, &arguments.output, arguments.format)?;
     arguments.check(jobs[0].format)?;
-    let real = |files: Vec<PathBuf>| files.into_iter().flat_map(|file| file.canonicalize());
-    let mut inputs: HashSet<_> = real(inputs_at_risk(&jobs, &arguments.drawing.root)).collect();
+    let mut outputs = Outputs::default();
+    outputs.spare(inputs_at_risk(&jobs, &arguments.drawing.root));
     // Only the first scene is uploaded as it is read. A later one might run the adapter out of memory under another.
     let first = arguments.drawing.root.access();
     let (sender, opened) = mpsc::sync_channel(0);
@@ -80,14 +80,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
             if gpu.fault().is_some() {
                 (gpu, environment) = (arguments.drawing.gpu()?, None);
             }
-            inputs.extend(real(access.files()));
+            outputs.spare(access.files());
             let progress = |share| bar((done as f32 + share) / jobs.len() as f32);
             let mut draw = |(scene, settings): (Scene, Settings)| {
                 let kept = environment.take().filter(|maps| maps.source == settings.environment);
                 let maps =
                     environment.insert(kept.map_or_else(|| EnvironmentMaps::load(&gpu, &settings.environment), Ok)?);
                 let stage = Stage::open_under(&gpu, scene, &settings, maps.clone())?;
-                arguments.draw(&gpu, job, stage, &runnable(&gpu, &settings), &inputs, progress)
+                arguments.draw(&gpu, job, stage, &runnable(&gpu, &settings), &outputs, progress)
             };
             match opened.and_then(|it| draw(it).with_context(|| format!("cannot draw {}", job.scene.display()))) {
                 Ok(()) => {}
@@ -123,16 +123,13 @@ impl Arguments {
         job: &Job,
         mut stage: Stage,
         settings: &Settings,
-        inputs: &HashSet<PathBuf>,
+        outputs: &Outputs,
         progress: impl Fn(f32),
     ) -> Result<()> {
         warn(&job.scene, &stage.scene);
 
         let save = |frame, stage: &Stage, camera, settings: &Settings| {
-            let file = job.picture(frame);
-            let is_input = file.canonicalize().is_ok_and(|file| inputs.contains(&file));
-            ensure!(!is_input, "{} is a file that a scene reads; choose another --output", file.display());
-            write_whole(&file, &self.encoded(gpu, job.format, stage, camera, settings)?)
+            outputs.write(&job.picture(frame), || self.encoded(gpu, job.format, stage, camera, settings))
         };
         let Some(sequence) = self.sequence else { return save(None, &stage, stage.camera(settings)?, settings) };
         let frames = self.frames.map_or_else(|| sequence.natural_length(&stage, settings, self.fps), Ok)?;

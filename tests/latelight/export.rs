@@ -121,3 +121,24 @@ fn a_folder_stands_for_its_models_and_no_models_texture_is_overwritten() {
     assert_eq!(std::fs::read(texture).unwrap(), texels);
     assert!(folder.path().join("models/deep/a.png").is_file());
 }
+
+#[test]
+fn no_command_overwrites_what_it_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut textured = File::square();
+    textured.json["materials"][0]["emissiveTexture"] = textured.texture(1, &[[0; 4]]);
+    write(folder.path(), "a.gltf", &textured.with("/images/0/uri", json!("deferred.png")).embedded());
+    write(folder.path(), "deferred.png", &png(1, &[[9, 9, 9, 255]]));
+    run(folder.path(), "probe a.gltf -o sky.exr --side 4 --samples 1").succeeded();
+    let inputs = || ["a.gltf", "deferred.png", "sky.exr"].map(|name| std::fs::read(folder.path().join(name)).unwrap());
+    let before = inputs();
+    for command in [
+        "bench --frames 1 -o ./deferred.png",
+        "bench --frames 1 --trace a.gltf",
+        "compare --paths deferred,forward-plus --frames 8 -o .",
+        "probe --environment sky.exr -o sky.exr",
+    ] {
+        run(folder.path(), &format!("{command} a.gltf --size 8x8")).assert_fails_with("a file that a scene reads");
+    }
+    assert!(inputs() == before);
+}

@@ -12,6 +12,7 @@ use latelight::{
 use serde_json::json;
 
 use crate::support::{
+    GPU,
     gltf::{File, write},
     middle, picture, place, plain_settings,
     samples::{QUARTERS, head_on, open, open_bytes, rigged, textured},
@@ -286,4 +287,17 @@ fn a_lesser_adapter_gets_smaller_images_and_meshes_in_parts() {
     it.draw(&settings).unwrap();
     assert!(it.stage.scene.geometries.len() > 4 && it.stage.scene.warnings[0].contains("scaled down to 64x1"));
     assert!(it.target.read_picture(&gpu).unwrap() == picture(&scene, &settings));
+}
+
+#[test]
+fn images_that_go_to_the_device_as_they_are_decoded_give_the_same_picture() {
+    let (folder, mut file) = (tempfile::tempdir().unwrap(), File::square());
+    file.json["materials"][0]["emissiveFactor"] = json!([1, 1, 1]);
+    file.json["materials"][0]["emissiveTexture"] = file.texture(2, &[[200, 9, 9, 255], [9, 200, 9, 255]]);
+    let (path, access) = (write(folder.path(), "a.glb", &file.binary()), import::Access::default());
+    access.hand_images_to(latelight::render::image_uploader(&GPU));
+    let (handed, held) = (import::open_with(&path, &access, &|it| it).unwrap().0, import::open(&path).unwrap().0);
+    assert!(handed.images[0].bytes() == 0 && held.images[0].bytes() > 0);
+    let settings = plain_settings(33, 33);
+    assert!(picture(&handed, &settings) == picture(&held, &settings));
 }

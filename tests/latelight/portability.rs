@@ -138,13 +138,14 @@ fn every_variant_fits_the_default_limits_and_translates_to_metal_and_hlsl() {
         ("deform", "INFLUENCE_SETS DEFORMING_STREAMS SMOOTH TANGENTS"),
     ]
     .map(|(shader, switches)| Program::full_screen(shader, "", switches.split(' ').map(|name| (name, 5)).collect()));
+    let interface = Program { vertex: "place", ..Program::full_screen("interface", "paint", Vec::new()) };
     let bare = |it: Program| Program {
         vertex: it.vertex,
         fragment: it.fragment,
         plug: it.plug,
         ..Program::full_screen(it.shader, "", it.switches)
     };
-    let programs: HashSet<_> = gpu.programs().into_iter().chain(computing).map(bare).collect();
+    let programs: HashSet<_> = gpu.programs().into_iter().chain(computing).chain([interface]).map(bare).collect();
     programs.par_iter().for_each(translate);
 
     // No line of any shader has escaped.

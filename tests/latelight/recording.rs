@@ -6,7 +6,7 @@ use latelight::{
     gpu::{FrameRecord, Gpu},
     scene::{
         Scene,
-        material::Material,
+        material::{Alpha, Material},
         node::Transform,
         settings::{Background, Environment, RenderPath, Settings},
         shapes,
@@ -44,7 +44,9 @@ fn an_adapter_without_timestamps_still_draws_and_counts() {
 #[test]
 fn copies_are_one_draw_and_those_out_of_view_are_left_out() {
     let mut scene = Scene::default();
-    let (cube, material) = (scene.add_geometry(shapes::cube()), scene.add_material(Material::default()));
+    // Masked, so that the nearest does not hide the rest.
+    let masked = Material { alpha: Alpha::Mask, ..Material::default() };
+    let (cube, material) = (scene.add_geometry(shapes::cube()), scene.add_material(masked));
     for step in 1..=10 {
         for direction in [Vec3::NEG_Z, Vec3::Z, Vec3::X, Vec3::NEG_Y] {
             scene.place(cube, material, Transform::at(direction * 3.0 * step as f32));
