@@ -31,6 +31,7 @@ impl Default for Painter {
 }
 
 impl Painter {
+    /// All are sampled as glyphs are: linear, and clamped.
     pub fn update_texture(&mut self, gpu: &Gpu, id: TextureId, change: &ImageDelta) {
         let ImageData::Color(image) = &change.image;
         let [first, size] =

@@ -40,7 +40,7 @@ impl Outputs {
 
     pub fn write(&self, file: &Path, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
         let is_input = file.canonicalize().is_ok_and(|file| self.spared.contains(&file));
-        ensure!(!is_input, "{} is a file that a scene reads; choose another name for the output", file.display());
+        ensure!(!is_input, "{} is a file that a scene reads; send the output elsewhere", file.display());
         write_whole(file, &make()?)
     }
 }

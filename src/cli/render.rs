@@ -77,7 +77,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
             (arguments.drawing.gpu_for(&first)?, None::<EnvironmentMaps>, Vec::new());
         for ((done, job), (opened, access)) in jobs.iter().enumerate().zip(opened) {
             // A scene that ran the adapter out of memory must not fail the rest.
-            if gpu.fault().is_some() {
+            if done > 0 && gpu.fault().is_some() {
                 (gpu, environment) = (arguments.drawing.gpu()?, None);
             }
             outputs.spare(access.files());

@@ -94,3 +94,14 @@ fn a_lost_device_is_replaced_with_the_scene_and_its_edits_intact() {
     it.click("Undo");
     assert!(it.world().stage.scene.nodes[1].visible);
 }
+
+#[test]
+fn a_device_that_is_lost_while_the_first_scene_loads_is_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = write(folder.path(), "a.glb", &File::square().binary());
+    let mut it = Interface::loading(Gpu::headless().unwrap().into(), model);
+    it.gpu.device.destroy();
+    it.gpu.wait_until_idle().unwrap_err();
+    it.replace_device();
+    assert!(it.title().starts_with("a.glb"), "{}", it.title());
+}

@@ -50,7 +50,7 @@ impl Loading {
         Self { path, purpose, access, began, forfeit: Vec::new(), job }
     }
 
-    /// From 0 to 1. The last part stands for the upload.
+    /// From 0 to 1. The last part stands for the meshes' upload.
     pub fn progress(&self) -> f32 {
         let (done, expected) = self.access.progress();
         0.85 * done as f32 / expected.max(1) as f32

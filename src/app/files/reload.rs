@@ -16,11 +16,11 @@ use crate::{
 };
 
 impl Files {
-    /// Reads the open scene again, with its edits, onto this device.
+    /// Reads the open scene again, with its edits, onto this device. With none, it reads the one that was to come.
     pub fn move_to(&mut self, gpu: Arc<Gpu>, reloads: bool) {
         self.cancel();
         (self.gpu, self.is_stranded) = (gpu, self.open.is_some());
-        if reloads && self.open.is_some() {
+        if reloads {
             self.load_again();
         }
     }

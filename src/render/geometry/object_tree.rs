@@ -1,4 +1,6 @@
-//! A tree of boxes around the objects that no animation moves, so that a search costs what it finds.
+//! A tree of boxes around objects, so that a search costs what it finds.
+
+use rayon::prelude::*;
 
 use super::occlusion::can_be_hidden;
 use crate::{
@@ -7,6 +9,7 @@ use crate::{
 };
 
 const CHILDREN: usize = 4;
+const WORTH_A_THREAD: usize = 4096;
 /// As a share of a group's size. A test's rounding errors grow with the box, and may dwarf a small object in it.
 const MARGIN: f32 = 1e-6;
 
@@ -50,37 +53,43 @@ impl Group {
 
 #[derive(Default)]
 pub struct ObjectTree {
+    members: Vec<usize>,
+    /// The same, by where they stood when they became members.
     order: Vec<u32>,
     /// From the objects up. Group `i` has the groups from `CHILDREN * i` on of the level below.
     levels: Vec<Vec<Group>>,
 }
 
 impl ObjectTree {
-    /// An edit moves few objects, or moves them together, so the first order is kept.
-    pub fn fit(&mut self, scene: &Scene, pose: &Pose) {
-        if self.order.len() != scene.objects.len() {
+    /// The order is kept while the members are the same. If they scatter, a search costs about what a scan does.
+    pub fn fit(&mut self, scene: &Scene, pose: &Pose, members: &[usize]) {
+        if self.members != members {
             let place = |bounds: &Bounds| if bounds.is_empty() { Default::default() } else { bounds.centre() };
-            let mut numbered: Vec<_> = pose.object_bounds().iter().map(place).zip(0..).collect();
+            let mut numbered: Vec<_> =
+                members.iter().map(|&it| (place(&pose.object_bounds()[it]), it as u32)).collect();
             sort_by_place(&mut numbered);
-            self.order = numbered.into_iter().map(|(_, object)| object).collect();
+            (self.members, self.order) = (members.to_vec(), numbered.into_iter().map(|(_, object)| object).collect());
         }
-        let mut objects: Vec<_> = (0..scene.objects.len()).map(|it| Group::of_object(scene, pose, it)).collect();
-        pose.moving.objects.iter().for_each(|&object| objects[object] = Group::EMPTY);
-        let leaves: Vec<_> = self.order.iter().map(|&object| objects[object as usize]).collect();
+        let leaves =
+            self.order.par_iter().with_min_len(WORTH_A_THREAD).map(|&it| Group::of_object(scene, pose, it as usize));
         let above = |level: &Vec<Group>| (level.len() > 1).then(|| level.chunks(CHILDREN).map(Group::around).collect());
-        self.levels = std::iter::successors(Some(leaves), above).collect();
+        self.levels = std::iter::successors(Some(leaves.collect()), above).collect();
     }
 
     /// Shows groups to `enter`, and then the parts of those that it accepts, down to single objects.
-    pub fn search_still(&self, mut enter: impl FnMut(&Group) -> bool) {
+    pub fn search(&self, mut enter: impl FnMut(&Group) -> bool) {
         descend(&self.levels, 0, &mut enter);
     }
 
-    /// The same, and then each moving object.
-    pub fn search(&self, scene: &Scene, pose: &Pose, mut enter: impl FnMut(&Group) -> bool) {
-        self.search_still(&mut enter);
-        let moving = pose.moving.objects.iter().map(|&object| Group::of_object(scene, pose, object));
-        moving.filter(|it| !it.bounds.is_empty()).for_each(|it| _ = enter(&it));
+    /// The test must pass for a group if it does for any part of it.
+    pub fn objects_where(&self, test: impl Fn(&Group) -> bool) -> Vec<usize> {
+        let mut found = Vec::new();
+        self.search(|group| {
+            let passes = test(group);
+            found.extend(group.object().filter(|_| passes));
+            passes
+        });
+        found
     }
 }
 
@@ -107,20 +116,19 @@ fn a_search_finds_what_a_scan_does_and_looks_at_little_else() {
         let places: Vec<_> = (0..count).map(|index| point() * if index == 7 { 1e9 } else { 1.0 }).collect();
         places.iter().for_each(|&place| _ = scene.place(cube, material, Transform::at(place)));
         let pose = Pose::at_rest(&scene);
-        tree.fit(&scene, &pose);
+        tree.fit(&scene, &pose, &Vec::from_iter(0..count));
         for centre in places.into_iter().take(50) {
             let sides = [Vec3::X, Vec3::Y, Vec3::Z].into_iter().flat_map(|axis| [axis, -axis]);
             let sides: Vec<_> = sides.map(|inward| inward.extend(6.0 - inward.dot(centre))).collect();
             let is_near = |bounds: &Bounds| sides.iter().all(|&side| bounds.reaches_past(side));
-            let (mut found, mut tests) = (Vec::new(), 0);
-            tree.search(&scene, &pose, |group| {
-                tests += 1;
-                found.extend(group.object().filter(|_| is_near(&group.bounds)));
+            let tests = std::cell::Cell::new(0);
+            let mut found = tree.objects_where(|group| {
+                tests.update(|it| it + 1);
                 is_near(&group.bounds)
             });
             found.sort_unstable();
             assert!(found.into_iter().eq((0..count).filter(|&it| is_near(&pose.object_bounds()[it]))));
-            assert!(tests < 400, "{tests} tests");
+            assert!(tests.get() < 400, "{tests:?} tests");
         }
     }
 }

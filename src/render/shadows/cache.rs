@@ -19,7 +19,7 @@ use crate::{
     gpu::{Attachments, DepthUse, GrowingBuffer, Program, Recorder, Texture},
     render::{
         DrawList, Stage,
-        geometry::{Draw, MeshPass, draw_meshes},
+        geometry::{Draw, MeshPass, ObjectTree, draw_meshes},
         uniform::ViewUniform,
         view::Frame,
     },
@@ -91,9 +91,11 @@ impl Shadows {
             self.tiles.iter_mut().filter(|(_, tile)| tile.still.is_none() || before != self.checked)
         {
             let (map, corner, sees) = (tile.map, corner(tile.cell), tile.map.sees());
+            let casters_among = |tree: &ObjectTree| -> Vec<_> {
+                tree.objects_where(|group| sees(&group.bounds)).into_iter().filter(|&it| casts(stage, it)).collect()
+            };
             if tile.still.is_none() || before.0 != self.checked.0 {
-                let mut casters = stage.still_objects_where(|group| sees(&group.bounds));
-                casters.retain(|&object| casts(stage, object));
+                let casters = casters_among(&stage.still_objects);
                 if replaces(&mut tile.still, fingerprint(stage, &casters, instant)) {
                     let whole = Some([UVec2::ZERO, UVec2::splat(map.side - 1)]);
                     let mut draws = list.add_unordered(stage, &casters);
@@ -105,8 +107,7 @@ impl Shadows {
                     (tile.moving, tile.disturbed) = (None, whole);
                 }
             }
-            let casters: Vec<_> =
-                movers.iter().copied().filter(|&object| sees(&stage.pose.object_bounds()[object])).collect();
+            let casters = casters_among(&stage.moving_objects);
             if replaces(&mut tile.moving, fingerprint(stage, &casters, instant)) && self.stills.is_some() {
                 let rectangles = casters.iter().map(|&object| map.rectangle(&stage.pose.object_bounds()[object]));
                 let rectangle =

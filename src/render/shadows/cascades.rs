@@ -6,7 +6,7 @@
 use glam::Vec3;
 
 use crate::{
-    render::{Stage, projection::Projection},
+    render::{Stage, geometry::Group, projection::Projection},
     scene::bounds::Bounds,
 };
 
@@ -32,7 +32,7 @@ impl Cascades {
     pub fn fitted(stage: &Stage, projection: &Projection) -> Self {
         let (mut seen, mut near, mut far, mut first_end) = (Bounds::EMPTY, f32::MAX, 0f32, f32::MAX);
         // With the hidden objects, so that the cascades do not jump when one comes into sight.
-        stage.object_tree.search(&stage.scene, &stage.pose, |group| {
+        let mut take_in = |group: &Group| {
             let (bounds, range) = (group.bounds, projection.distance_range(&group.bounds));
             let may_matter = range.x < first_end || range.y > far || seen.union(bounds) != seen;
             let enters = may_matter && projection.sees(&bounds);
@@ -41,7 +41,9 @@ impl Cascades {
                     (seen.union(bounds), near.min(range.x), far.max(range.y), first_end.min(range.y));
             }
             enters
-        });
+        };
+        stage.still_objects.search(&mut take_in);
+        stage.moving_objects.search(&mut take_in);
         let moved = stage
             .pose
             .moving

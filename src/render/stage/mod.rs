@@ -48,7 +48,9 @@ pub struct Stage {
     pub bounds: Bounds,
     pub(super) geometries: Vec<GeometryBuffers>,
     pub(super) deformer: Deformer,
-    pub(super) object_tree: ObjectTree,
+    /// Those that the animation moves, and the rest.
+    pub(super) moving_objects: ObjectTree,
+    pub(super) still_objects: ObjectTree,
     /// No other pose of any stage has it.
     pub(super) pose_number: u64,
     /// Changes when an object that no animation moves may have changed.
@@ -95,7 +97,8 @@ impl Stage {
             materials,
             deformer: Deformer::new(gpu, &scene, &geometries)?,
             geometries,
-            object_tree: ObjectTree::default(),
+            moving_objects: ObjectTree::default(),
+            still_objects: ObjectTree::default(),
             lights: Lights::new(gpu)?,
             environment,
             blank,
@@ -154,9 +157,12 @@ impl Stage {
             self.materials.prepare(gpu, &self.scene.materials);
         }
         self.pose.go_to(&self.scene, cue);
+        let moving = &self.pose.moving.objects;
+        self.moving_objects.fit(&self.scene, &self.pose, moving);
         if stills_change {
+            let still: Vec<_> = (0..self.scene.objects.len()).filter(|it| moving.binary_search(it).is_err()).collect();
+            self.still_objects.fit(&self.scene, &self.pose, &still);
             self.still_number = unique_number();
-            self.object_tree.fit(&self.scene, &self.pose);
         }
         for &material in moved_materials.iter().chain(&self.pose.moving.materials) {
             self.materials.update(gpu, material, &self.pose.values.materials[material]);
@@ -182,18 +188,8 @@ impl Stage {
         self.revision
     }
 
-    /// The test must pass for a group if it does for any part of it.
     pub(super) fn objects_where(&self, test: impl Fn(&Group) -> bool) -> Vec<usize> {
-        let mut found = Vec::new();
-        self.object_tree.search(&self.scene, &self.pose, collecting(&mut found, test));
-        found
-    }
-
-    /// The same among those that no animation moves.
-    pub(super) fn still_objects_where(&self, test: impl Fn(&Group) -> bool) -> Vec<usize> {
-        let mut found = Vec::new();
-        self.object_tree.search_still(collecting(&mut found, test));
-        found
+        [&self.still_objects, &self.moving_objects].map(|tree| tree.objects_where(&test)).concat()
     }
 
     pub(super) fn has_ambient_light(&self) -> bool {
@@ -221,14 +217,6 @@ impl Stage {
     pub fn bytes(&self) -> u64 {
         let geometry: u64 = self.geometries.iter().map(|it| it.buffer.size() + it.coarse.bytes()).sum();
         geometry + self.deformer.bytes() + self.materials.bytes() + self.lights.bytes() + self.environment.bytes()
-    }
-}
-
-fn collecting(found: &mut Vec<usize>, test: impl Fn(&Group) -> bool) -> impl FnMut(&Group) -> bool {
-    move |group| {
-        let passes = test(group);
-        found.extend(group.object().filter(|_| passes));
-        passes
     }
 }
 
