@@ -1,4 +1,6 @@
 fn main() -> std::process::ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    reuse_freed_memory();
     // With no desktop session, Mesa's layer for choosing the desktop's GPU prints errors that mean nothing.
     if ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT"].iter().all(|name| std::env::var_os(name).is_none()) {
         // SAFETY: no other thread has started.
@@ -6,4 +8,15 @@ fn main() -> std::process::ExitCode {
     }
     latelight::gpu::hush_panics_over_faults();
     latelight::cli::main()
+}
+
+/// Left alone, glibc hands back what each image or a software driver's frame has freed, and the next one faults it in
+/// again. It raises these limits only by chance, which makes times differ by a fifth. They are the highest that it picks.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn reuse_freed_memory() {
+    // SAFETY: it takes plain numbers, and no other thread has started.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+    }
 }
