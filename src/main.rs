@@ -10,8 +10,8 @@ fn main() -> std::process::ExitCode {
     latelight::cli::main()
 }
 
-/// Left alone, glibc hands back what each image or a software driver's frame has freed, and the next one faults it in
-/// again. It raises these limits only by chance, which makes times differ by a fifth. They are the highest that it picks.
+/// Left alone, glibc hands back what an image or a software driver's frame has freed, and the next one faults it in
+/// again. It reaches these limits by itself, but only by chance, so that equal frames' times differ by a fifth.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn reuse_freed_memory() {
     // SAFETY: it takes plain numbers, and no other thread has started.
