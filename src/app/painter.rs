@@ -50,7 +50,7 @@ impl Painter {
 
     pub fn paint(&mut self, gpu: &Gpu, target: &Texture, shapes: &[ClippedPrimitive], scale: f32) -> Result<()> {
         let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-        let mut gather = |shape: &ClippedPrimitive| {
+        let gather = |shape: &ClippedPrimitive| {
             let first = indices.len() as u32;
             if let Primitive::Mesh(mesh) = &shape.primitive {
                 indices.extend(mesh.indices.iter().map(|index| index + vertices.len() as u32));
@@ -58,9 +58,16 @@ impl Painter {
             }
             first..indices.len() as u32
         };
-        let ranges: Vec<_> = shapes.iter().map(&mut gather).collect();
+        let ranges: Vec<_> = shapes.iter().map(gather).collect();
         let window = target.size().as_vec2();
         let clip_per_point = gpu.uniform(&(Vec2::new(2.0, -2.0) * scale / window));
+        let group = |glyphs: &Texture| {
+            gpu.bind(
+                "interface",
+                &[("clip_per_point", &clip_per_point), ("glyphs", glyphs), ("glyph_sampler", &gpu.sampler)],
+            )
+        };
+        let groups: HashMap<_, _> = self.textures.iter().map(|(id, texture)| (id, group(texture))).collect();
 
         let mut recorder = Recorder::untimed(gpu);
         let attachments = Attachments { colors: &[target], clear: true, depth: None };
@@ -73,11 +80,7 @@ impl Painter {
             pass.scissor(Some(shown));
             match primitive {
                 Primitive::Mesh(mesh) => {
-                    let glyphs = &self.textures[&mesh.texture_id];
-                    pass.bind(&[&gpu.bind(
-                        "interface",
-                        &[("clip_per_point", &clip_per_point), ("glyphs", glyphs), ("glyph_sampler", &gpu.sampler)],
-                    )]);
+                    pass.bind(&[&groups[&mesh.texture_id]]);
                     pass.raw.set_viewport(0.0, 0.0, window.x, window.y, 0.0, 1.0);
                     pass.draw_indexed(&pipeline, range, 0..1);
                 }

@@ -99,9 +99,10 @@ impl Pane {
         if let Some(target) = self.target.take().filter(|target| target.size() == size) {
             return Ok(self.target.insert(target));
         }
-        let target = ViewTarget::new(gpu, size)?;
-        Ok(self
-            .target
-            .insert(self.thumbnail_side.into_iter().fold(target, |target, side| target.with_thumbnails(gpu, side))))
+        let mut target = ViewTarget::new(gpu, size)?;
+        if let Some(side) = self.thumbnail_side {
+            target = target.with_thumbnails(gpu, side);
+        }
+        Ok(self.target.insert(target))
     }
 }

@@ -76,7 +76,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
         let (mut gpu, mut environment, mut failed) =
             (arguments.drawing.gpu_for(&first)?, None::<EnvironmentMaps>, Vec::new());
         for ((done, job), (opened, access)) in jobs.iter().enumerate().zip(opened) {
-            // A scene that ran the adapter out of memory must not fail the rest.
+            // A scene that ran the adapter out of memory must not fail the rest. The first keeps the device,
+            // which already has its images.
             if done > 0 && gpu.fault().is_some() {
                 (gpu, environment) = (arguments.drawing.gpu()?, None);
             }

@@ -9,7 +9,7 @@ use crate::{
     export::{unused_path, write_whole},
     import::{
         MODEL_EXTENSIONS, has_extension, is_built_in, is_scene_file, scene_text,
-        write::{Saving, address_after_change},
+        write::{Saving, addresses_after_change},
     },
     scene::{camera::find, origins::Origins, settings::Settings},
 };
@@ -66,7 +66,7 @@ impl Document {
     /// The editor for `later`, which is this document's scene file as something else has changed it.
     pub fn unsaved_edits_for(&self, world: &World, later: &Self) -> Editor {
         let [before, after] = [self, later].map(|it| it.scene_file.as_ref().map_or("", |file| &file.text));
-        world.editor.only_unsaved(&world.stage.scene, |address| address_after_change(address, before, after))
+        world.editor.only_unsaved(&world.stage.scene, addresses_after_change(before, after))
     }
 
     /// The folder that holds all of its files, if that is more than its models' own.

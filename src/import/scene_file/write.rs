@@ -25,7 +25,6 @@ pub struct Saving<'a> {
     pub source: &'a Path,
     /// The scene file's, as it was opened. A model gets a new file that names it.
     pub text: Option<&'a str>,
-
     pub edits: &'a [Edit],
     /// Those that differ from the file's own.
     pub settings: &'a [(String, Value)],
@@ -254,20 +253,20 @@ impl VisitMut for Mover<'_> {
 
 /// Where an entry is once its file has been changed by hand: wherever it stands unchanged, or else at its old place if
 /// the list is as long as it was. Failing both, the address leads nowhere.
-pub fn address_after_change(address: &Address, before: &str, after: &str) -> Address {
-    let moved = |list: &str, index: usize| {
-        let [before, after] =
-            [before, after].map(|text| match text.parse::<toml::Table>().ok().and_then(|mut it| it.remove(list)) {
-                Some(toml::Value::Array(entries)) => entries,
-                one => one.into_iter().collect(),
-            });
+pub fn addresses_after_change(before: &str, after: &str) -> impl Fn(&Address) -> Address + use<> {
+    let files = [before, after].map(|text| text.parse::<toml::Table>().unwrap_or_default());
+    let moved = move |list: &str, index: usize| {
+        let [before, after] = files.each_ref().map(|file| match file.get(list) {
+            Some(toml::Value::Array(entries)) => entries.as_slice(),
+            one => one.map_or(&[][..], std::slice::from_ref),
+        });
         let twins = (0..after.len()).filter(|&place| after.get(place) == before.get(index));
         twins
             .min_by_key(|place| place.abs_diff(index))
             .or((before.len() == after.len()).then_some(index))
             .unwrap_or(usize::MAX)
     };
-    match address.clone() {
+    move |address| match address.clone() {
         Address::Entry(list, index) => Address::Entry(list, moved(list, index)),
         Address::InModel(model, list, key) => Address::InModel(moved("models", model), list, key),
         named => named,

@@ -72,7 +72,6 @@ pub struct GeometryBuffers {
     pub streams: [Range<u64>; STREAM_COUNT],
     /// For each stream, every target's. Empty if none of them changes it.
     pub morph_targets: [Range<u64>; STREAM_COUNT],
-
     pub coarse: CoarseIndices,
     indices: Range<u64>,
     uv_sets: u8,
@@ -146,7 +145,7 @@ impl GeometryBuffers {
         Streams { is_read, uv_sets: self.uv_sets }
     }
 
-    /// `deformed` is an object's own copy of the streamsthat deform, and `coarse` stands in for the indices.
+    /// `deformed` is an object's own copy of the streams that deform, and `coarse` stands in for the indices.
     pub fn draw(
         &self,
         pass: &mut RenderPass,

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::occlusion::can_be_hidden;
+use super::visibility::can_be_hidden;
 use crate::{
     render::spatial_order::sort_by_place,
     scene::{Scene, bounds::Bounds, pose::Pose},

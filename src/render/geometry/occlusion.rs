@@ -6,7 +6,7 @@ use glam::{Affine3A, DMat3, DVec2, DVec3, DVec4, Mat4, UVec2, Vec2, Vec3, Vec4Sw
 use super::Group;
 use crate::{
     render::{Stage, projection::Projection},
-    scene::{Scene, bounds::Bounds, geometry::Geometry, material::Alpha, state::State},
+    scene::{bounds::Bounds, geometry::Geometry, material::Alpha, state::State},
 };
 
 /// Along the picture's longer side.
@@ -208,15 +208,4 @@ fn is_occluder(stage: &Stage, index: usize) -> bool {
         && !material.moves_vertices()
         && !material.reads_backdrop()
         && material.shader.is_none()
-}
-
-/// What is drawn after the opaque frame may see through it, and points, lines and outlines outgrow their bounds.
-pub fn can_be_hidden(scene: &Scene, index: usize) -> bool {
-    let object = &scene.objects[index];
-    let material = &scene.materials[object.material];
-    material.alpha != Alpha::Blend
-        && material.state.is_plain()
-        && !material.reads_backdrop()
-        && material.extrusion_pixels == 0.0
-        && scene.geometries[object.geometry].triangle_count() > 0
 }

@@ -4,6 +4,7 @@ use super::occlusion::Occlusion;
 use crate::{
     render::{Stage, projection::Projection},
     scene::{
+        Scene,
         material::{Alpha, Material},
         settings::{AntiAliasing, RenderPath, Settings, Transparency},
     },
@@ -23,8 +24,7 @@ impl Queue {
         let peels = settings.transparency == Transparency::Peeled && settings.aa != AntiAliasing::Msaa;
         match material.alpha {
             Alpha::Blend if peels && material.state.is_plain() => Self::Peeled,
-            Alpha::Blend => Self::Late,
-            _ if !material.state.is_plain() => Self::Late,
+            _ if is_never_opaque(material) => Self::Late,
             // A view of the G-buffer shows the base layer of what it cannot hold whole.
             _ if settings.view.shows_gbuffer() => Self::Opaque,
             _ if material.reads_backdrop() => Self::Late,
@@ -32,6 +32,18 @@ impl Queue {
             _ => Self::Opaque,
         }
     }
+}
+
+fn is_never_opaque(material: &Material) -> bool {
+    material.alpha == Alpha::Blend || !material.state.is_plain()
+}
+
+/// The late queues may see through the opaque frame, and points, lines and outlines outgrow their bounds.
+pub fn can_be_hidden(scene: &Scene, index: usize) -> bool {
+    let object = &scene.objects[index];
+    let material = &scene.materials[object.material];
+    let may_be_late = is_never_opaque(material) || material.reads_backdrop();
+    !may_be_late && material.extrusion_pixels == 0.0 && scene.geometries[object.geometry].triangle_count() > 0
 }
 
 pub fn all_objects(stage: &Stage) -> Vec<usize> {

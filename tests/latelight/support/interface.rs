@@ -24,7 +24,6 @@ use super::GPU;
 pub struct Interface {
     pub harness: Harness<'static, Viewer>,
     pub gpu: Arc<Gpu>,
-
     pub clipboard: String,
 }
 
@@ -82,7 +81,6 @@ impl Interface {
     /// As the window does after a fault.
     pub fn replace_device(&mut self) {
         self.gpu = Gpu::headless().unwrap().into();
-
         self.harness.state_mut().recover(self.gpu.clone());
         self.settle();
     }
