@@ -7,6 +7,7 @@ fn main() -> std::process::ExitCode {
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
     latelight::gpu::hush_panics_over_faults();
+    latelight::import::hush_panics_of_decoders();
     latelight::cli::main()
 }
 

@@ -22,6 +22,7 @@ mod world;
 
 use std::{
     panic::AssertUnwindSafe,
+    path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -50,20 +51,31 @@ const BETWEEN_ATTEMPTS: Duration = Duration::from_secs(1);
 
 /// Shows the library's first scene until the window is closed. With no `size`, it has the one that it had last.
 pub fn run(library: Library, adapter: AdapterChoice, size: Option<UVec2>) -> Result<()> {
-    let event_loop = EventLoop::new()
+    let mut builder = EventLoop::with_user_event();
+    // The default menu's Quit ends the process unasked. Without it, Cmd+Q is a key like Ctrl+Q.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder
+        .build()
         .map_err(|_| anyhow!("cannot open a window: no display was found; `latelight render` draws without one"))?;
-    let mut app = App { library: Some(library), adapter, size, viewer: None, display: None, outcome: Ok(()) };
+    let proxy = event_loop.create_proxy();
+    ctrlc::set_handler(move || _ = proxy.send_event(Signalled)).context("cannot listen for signals")?;
+
+    let mut app =
+        App { library: Some(library), adapter, size, viewer: None, display: None, outcome: Ok(()), rescued: None };
     let ended = std::panic::catch_unwind(AssertUnwindSafe(|| Ok(event_loop.run_app(&mut app)?)));
-    let outcome = ended.unwrap_or_else(|_| Err(anyhow!("an internal error closed the window"))).and(app.outcome);
     // It is left only if the loop broke off, and then its display connection is gone.
-    std::mem::forget(app.display);
-    let Some(mut viewer) = app.viewer else { return outcome };
-    viewer.preferences.save();
-    outcome.map_err(|error| match viewer.rescue_edits() {
+    std::mem::forget(app.display.take());
+    app.save_work();
+    let outcome = ended.unwrap_or_else(|_| Err(anyhow!("an internal error closed the window"))).and(app.outcome);
+    outcome.map_err(|error| match app.rescued {
         Some(file) => anyhow!("{error:#}; the edits are saved in {}", file.display()),
         None => error,
     })
 }
+
+/// The process has had SIGINT, SIGTERM or SIGHUP.
+struct Signalled;
 
 struct App {
     /// winit allows no window before its loop has started.
@@ -73,9 +85,23 @@ struct App {
     viewer: Option<Viewer>,
     display: Option<Display>,
     outcome: Result<()>,
+    /// Holds the edits that the user could not be asked about.
+    rescued: Option<PathBuf>,
 }
 
 impl App {
+    /// For however the window ends. Doing it twice does no harm.
+    fn save_work(&mut self) {
+        let Some(viewer) = &mut self.viewer else { return };
+        if !viewer.has_quit()
+            && let Some(file) = viewer.rescue_edits()
+        {
+            viewer.preferences.remember(&file);
+            self.rescued = Some(file);
+        }
+        viewer.preferences.save();
+    }
+
     fn start(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let Some(library) = self.library.take() else { return Ok(()) };
         let preferences = Preferences::of_user();
@@ -102,11 +128,7 @@ impl App {
             event_loop.exit();
         } else if let Some(broken) = self.display.take_if(|display| display.gpu.fault().is_some()) {
             let window = broken.into_window();
-            let open = || Display::open(event_loop, window.clone(), &self.adapter, viewer.preferences.zoom);
-            let retry = |opened: Result<_>, _| opened.or_else(|_| (std::thread::sleep(BETWEEN_ATTEMPTS), open()).1);
-            let display = (1..RECOVERY_ATTEMPTS)
-                .fold(open(), retry)
-                .context("the graphics device failed, and no new one can be had")?;
+            let display = reopen(event_loop, &window, &self.adapter, viewer.preferences.zoom)?;
             viewer.recover(self.display.insert(display).gpu.clone());
         }
         let wake = pause.and_then(|pause| Instant::now().checked_add(pause));
@@ -122,7 +144,22 @@ impl App {
     }
 }
 
-impl ApplicationHandler for App {
+fn reopen(event_loop: &ActiveEventLoop, window: &Arc<Window>, adapter: &AdapterChoice, zoom: f32) -> Result<Display> {
+    for _ in 1..RECOVERY_ATTEMPTS {
+        if let Ok(display) = Display::open(event_loop, window.clone(), adapter, zoom) {
+            return Ok(display);
+        }
+        std::thread::sleep(BETWEEN_ATTEMPTS);
+    }
+    Display::open(event_loop, window.clone(), adapter, zoom)
+        .context("the graphics device failed, and no new one can be had")
+}
+
+impl ApplicationHandler<Signalled> for App {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, _: Signalled) {
+        self.stop_on_error(event_loop, Err(anyhow!("a signal closed the window")));
+    }
+
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let started = self.start(event_loop);
         self.stop_on_error(event_loop, started);
@@ -156,8 +193,10 @@ impl ApplicationHandler for App {
         }
     }
 
-    /// The surface must go while the display connection is still there.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        // When macOS ends the program, as at a logout, the loop never returns.
+        self.save_work();
+        // The surface must go while the display connection is still there.
         self.display = None;
     }
 }

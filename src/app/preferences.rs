@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use toml::Table;
 
 use crate::{export::write_whole, import::is_built_in};
 
 const MOST_RECENT: usize = 12;
 
-/// A key that is missing has its default, and one that is unknown is passed over.
+/// A key that is missing has its default, and one that is unknown stays in the file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Preferences {
@@ -24,6 +25,12 @@ pub struct Preferences {
     pub recent: Vec<PathBuf>,
     #[serde(skip)]
     file: Option<PathBuf>,
+    /// These values as they were when the window opened.
+    #[serde(skip)]
+    as_read: Table,
+    /// The scenes that this window has opened, in order.
+    #[serde(skip)]
+    opened: Vec<PathBuf>,
 }
 
 impl Default for Preferences {
@@ -39,6 +46,8 @@ impl Default for Preferences {
             shows_timings: true,
             recent: Vec::new(),
             file: None,
+            as_read: Table::new(),
+            opened: Vec::new(),
         }
     }
 }
@@ -48,21 +57,51 @@ impl Preferences {
         dirs::config_dir().map(|folder| Self::in_file(folder.join("latelight/preferences.toml"))).unwrap_or_default()
     }
 
-    /// A damaged file counts as none.
+    /// Each key that is damaged counts as missing.
     pub fn in_file(file: PathBuf) -> Self {
-        let read: Option<Self> = std::fs::read_to_string(&file).ok().and_then(|text| toml::from_str(&text).ok());
-        let is_sensible = |it: &Self| {
-            let sizes = [it.window_size[0] as f32, it.window_size[1] as f32, it.panel_width, it.tree_height];
-            sizes.iter().all(|size| (1.0..=16_384.0).contains(size)) && (0.2..=5.0).contains(&it.zoom)
-        };
-        Self { file: Some(file), ..read.filter(is_sensible).unwrap_or_default() }
+        let read = Self::of_table(&read_table(&file));
+        Self { file: Some(file), as_read: Table::try_from(&read).unwrap_or_default(), ..read }
+    }
+
+    fn of_table(table: &Table) -> Self {
+        let mut usable = table.clone();
+        usable.retain(|key, value| {
+            let alone = Table::from_iter([(key.to_owned(), value.clone())]);
+            alone.try_into().is_ok_and(|it: Self| it.is_sensible())
+        });
+        usable.try_into().unwrap_or_default()
+    }
+
+    fn is_sensible(&self) -> bool {
+        let sizes = [self.window_size[0] as f32, self.window_size[1] as f32, self.panel_width, self.tree_height];
+        sizes.iter().all(|size| (1.0..=16_384.0).contains(size)) && (0.2..=5.0).contains(&self.zoom)
     }
 
     /// Nothing depends on it, so a failure is let pass.
     pub fn save(&self) {
-        if let (Some(file), Ok(text)) = (&self.file, toml::to_string_pretty(self)) {
-            _ = write_whole(file, text.as_bytes());
+        if let Some(file) = &self.file {
+            _ = self.merge_into(file);
         }
+    }
+
+    /// Writes only what this window has changed. The rest may be another window's, or a later version's.
+    fn merge_into(&self, file: &Path) -> anyhow::Result<()> {
+        // Windows all close at once when the user logs out.
+        std::fs::create_dir_all(file.parent().unwrap_or(file))?;
+        let turn = std::fs::File::create(file.with_extension("lock"))?;
+        turn.lock()?;
+
+        let mut table = read_table(file);
+        let mut merged = Self { recent: Self::of_table(&table).recent, ..self.clone() };
+        self.opened.iter().for_each(|scene| merged.remember(scene));
+        for (key, value) in Table::try_from(merged)? {
+            let is_changed =
+                if key == "recent" { !self.opened.is_empty() } else { self.as_read.get(&key) != Some(&value) };
+            if is_changed || !table.contains_key(&key) {
+                table.insert(key, value);
+            }
+        }
+        write_whole(file, toml::to_string_pretty(&table)?.as_bytes())
     }
 
     pub fn remember(&mut self, scene: &Path) {
@@ -71,7 +110,13 @@ impl Preferences {
             return;
         };
         self.recent.retain(|earlier| *earlier != scene);
-        self.recent.insert(0, scene);
+        self.recent.insert(0, scene.clone());
         self.recent.truncate(MOST_RECENT);
+        self.opened.retain(|earlier| *earlier != scene);
+        self.opened.push(scene);
     }
+}
+
+fn read_table(file: &Path) -> Table {
+    std::fs::read_to_string(file).ok().and_then(|text| text.parse().ok()).unwrap_or_default()
 }

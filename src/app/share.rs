@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::{files::Document, world::World};
 use crate::{
@@ -41,5 +41,7 @@ pub fn render_command(world: &World, document: &Document) -> Result<String> {
     words.extend(flags.into_iter().flat_map(|(key, value)| [format!("--{key}"), value.typed()]));
     // The window lets a model's URIs climb out of its folder.
     words.extend(document.root().into_iter().flat_map(|root| ["--root".to_owned(), root.display().to_string()]));
+    // Pasted into a terminal, one would act as a key press, whatever the quotes round it.
+    ensure!(!words.concat().contains(char::is_control), "a command cannot name a file that has a control character");
     Ok(shlex::try_join(words.iter().map(String::as_str))?)
 }

@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     gpu::{Fault, Gpu},
-    render::Stage,
+    render::{Stage, ViewTarget},
     scene::settings::{Choice, Settings},
 };
 
@@ -84,6 +84,11 @@ impl Viewer {
 
     pub fn world(&mut self) -> Option<&mut World> {
         self.files.open.as_mut().map(|open| &mut open.world)
+    }
+
+    /// Those whose pictures the open tab shows.
+    pub fn targets(&mut self) -> Vec<&ViewTarget> {
+        self.tools.as_mut().map_or(Vec::new(), |tools| tools.get(self.tab).targets())
     }
 
     pub fn title(&self) -> String {

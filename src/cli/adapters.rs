@@ -3,8 +3,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 use wgpu::Backend;
 
-use super::terminal::{print, printable};
-use crate::gpu::AdapterChoice;
+use super::terminal::print;
+use crate::{gpu::AdapterChoice, scene::names::printable};
 
 const BACKENDS: [Backend; 3] = [Backend::Vulkan, Backend::Metal, Backend::Dx12];
 

@@ -4,12 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::{WrongUsage, drawing::RootFlag, output::Format};
-use crate::{
-    export::UniqueNames,
-    import::{files_named_by, models_in},
-    scene::settings::Choice,
-};
+use super::{WrongUsage, output::Format};
+use crate::{export::UniqueNames, import::models_in, scene::settings::Choice};
 
 pub struct Job {
     pub scene: PathBuf,
@@ -24,6 +20,11 @@ impl Job {
         let mut name = self.picture.file_stem().unwrap_or_default().to_owned();
         name.push(format!("-{:04}.{}", frame + 1, self.format.name()));
         self.picture.with_file_name(name)
+    }
+
+    /// Its one picture, or those of a sequence of so many frames.
+    pub fn pictures(&self, frames: Option<u32>) -> impl Iterator<Item = PathBuf> {
+        (0..frames.unwrap_or(1)).map(move |frame| self.picture(frames.and(Some(frame))))
     }
 }
 
@@ -44,7 +45,7 @@ pub fn plan(scenes: &[PathBuf], output: &Path, format: Option<Format>) -> Result
     let (mut jobs, mut names, format) = (Vec::new(), UniqueNames::default(), format.unwrap_or(Format::Png));
     for given in scenes {
         let found = if given.is_dir() { models_in(given, usize::MAX) } else { vec![given.clone()] };
-        ensure!(!found.is_empty(), "{} holds no .gltf or .glb file", given.display());
+        ensure!(!found.is_empty(), "{} holds no .gltf, .glb or .vrm file", given.display());
         for scene in found {
             let folders = scene.strip_prefix(given).ok().and_then(Path::parent).unwrap_or(Path::new(""));
             let stem = folders.join(scene.file_stem().unwrap_or_default()).to_string_lossy().replace(':', "-");
@@ -52,11 +53,4 @@ pub fn plan(scenes: &[PathBuf], output: &Path, format: Option<Format>) -> Result
         }
     }
     Ok(jobs)
-}
-
-/// The files that the scenes read, if there is any file that a picture could take the place of.
-pub fn inputs_at_risk(jobs: &[Job], root: &RootFlag) -> Vec<PathBuf> {
-    let is_at_risk =
-        jobs.len() > 1 && jobs.iter().any(|job| job.picture(None).exists() || job.picture(Some(0)).exists());
-    jobs.iter().filter(|_| is_at_risk).flat_map(|job| files_named_by(&job.scene, &root.access())).collect()
 }

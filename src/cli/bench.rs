@@ -17,7 +17,7 @@ use crate::{
         timing::{Spread, median},
         trace::trace,
     },
-    export::{Layers, Picture},
+    export::{Layers, Picture, write_whole},
     gpu::FrameRecord,
     render::View,
     scene::settings::{Background, Choice, RenderPath, ViewMode},
@@ -29,7 +29,7 @@ use crate::{
   latelight bench level.glb --path forward-plus --json
   latelight bench level.glb --trace frames.json")]
 pub struct Arguments {
-    /// A scene file, a .gltf or .glb file, or `demo`
+    /// A scene file, a model (.gltf, .glb, .vrm or .zip), or `demo`
     #[arg(value_name = "SCENE")]
     file: PathBuf,
     /// Frames to time; frame i is i/60 seconds after --time
@@ -76,7 +76,8 @@ struct Memory {
 
 pub fn run(arguments: Arguments, started: Instant) -> Result<()> {
     let format = arguments.output.as_deref().map(Format::of).transpose()?;
-    let (gpu, mut stage, settings, outputs) = arguments.drawing.stage(&arguments.file, Some(0.0))?;
+    arguments.drawing.allow_writing(&arguments.file, arguments.output.iter().chain(&arguments.trace))?;
+    let (gpu, mut stage, settings) = arguments.drawing.stage(&arguments.file, Some(0.0))?;
     ensure!(
         format != Some(Format::Exr) || settings.view == ViewMode::Final,
         WrongUsage("only `render` writes other views than final as EXR".to_owned())
@@ -89,13 +90,14 @@ pub fn run(arguments: Arguments, started: Instant) -> Result<()> {
     while contest.step(&gpu, &mut stage)? {}
     let entry = &mut contest.entries[0];
     if let Some((file, format)) = arguments.output.zip(format) {
-        outputs.write(&file, || match format {
+        let picture = match format {
             Format::Png => Picture::of(&gpu, &entry.target)?.png(settings.background == Background::Transparent),
             Format::Exr => Layers::of(&gpu, &entry.target, settings)?.exr(),
-        })?;
+        };
+        write_whole(&file, &picture?)?;
     }
     if let Some(file) = arguments.trace {
-        outputs.write(&file, || Ok(serde_json::to_vec(&trace(&entry.frames, &gpu.name()))?))?;
+        write_whole(&file, &serde_json::to_vec(&trace(&entry.frames, &gpu.name()))?)?;
     }
 
     let frame = entry.typical_frame();

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use image::{ColorType, ImageFormat};
+use png::ColorType;
 
 use super::{
     drawing::{Drawing, runnable},
@@ -16,10 +16,17 @@ use crate::{
         sweep::{Axis, Sweep},
         timing::FEWEST_FRAMES,
     },
-    export::{UniqueNames, encode},
+    export::{UniqueNames, png, write_whole},
     gpu::Gpu,
-    scene::settings::{Choice, Settings, parse},
+    scene::{
+        names::printable,
+        settings::{Choice, Settings, parse},
+    },
 };
+
+const FIGURES: &str = "comparison.json";
+const REPORT: &str = "report.html";
+const PLOT: &str = "sweep.svg";
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -27,7 +34,7 @@ use crate::{
   latelight compare level.glb -o out --sweep
   latelight compare level.glb -o out --lights 500 --paths deferred,forward:pixel-lights=8")]
 pub struct Arguments {
-    /// A scene file, a .gltf or .glb file, or `demo`
+    /// A scene file, a model (.gltf, .glb, .vrm or .zip), or `demo`
     #[arg(value_name = "SCENE")]
     file: PathBuf,
     /// The folder for the pictures, comparison.json and report.html
@@ -72,9 +79,13 @@ impl Entrant {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let (gpu, mut stage, settings, outputs) = arguments.drawing.stage(&arguments.file, None)?;
+    let (gpu, mut stage, settings) = arguments.drawing.stage(&arguments.file, None)?;
     let names = &mut UniqueNames::default();
     let contenders: Vec<_> = arguments.paths.iter().map(|it| it.contender(&gpu, &settings, names)).collect();
+    // The pictures are named after the paths that the adapter can run, so this cannot come sooner.
+    let mut files: Vec<_> = contenders.iter().flat_map(|it| picture_names(&it.name)).collect();
+    files.extend([FIGURES, REPORT].into_iter().chain(arguments.sweep.map(|_| PLOT)).map(str::to_owned));
+    arguments.drawing.allow_writing(&arguments.file, files.iter().map(|name| arguments.output.join(name)))?;
 
     let mut contest = Contest::new(&gpu, contenders.clone(), None, arguments.frames)?;
     let bar = progress_bar("Timing");
@@ -82,19 +93,18 @@ pub fn run(arguments: Arguments) -> Result<()> {
         bar(contest.progress());
     }
     drop(bar);
-    let name = arguments.file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let name = printable(&arguments.file.file_name().unwrap_or_default().to_string_lossy());
     let mut comparison = Comparison::new(&gpu, &mut stage, name, &settings, contest)?;
-    let write = |name: &str, bytes| outputs.write(&arguments.output.join(name), || Ok(bytes));
     // A sweep takes minutes, so the rest is saved first.
-    save(&comparison, write)?;
+    save(&comparison, &arguments.output)?;
     if let Some(axis) = arguments.sweep {
         let (mut sweep, bar) = (Sweep::new(axis, contenders, None), progress_bar("Sweeping"));
         while sweep.step(&gpu, &mut stage)? {
             bar(sweep.progress());
         }
-        write("sweep.svg", report::svg(&sweep.curves).into_string().into_bytes())?;
+        write_whole(&arguments.output.join(PLOT), report::svg(&sweep.curves).into_string().as_bytes())?;
         comparison.sweep = Some(sweep.curves);
-        save(&comparison, write)?;
+        save(&comparison, &arguments.output)?;
     }
     print(&if arguments.json {
         serde_json::to_string_pretty(&comparison)?
@@ -103,20 +113,25 @@ pub fn run(arguments: Arguments) -> Result<()> {
     })
 }
 
-fn save(comparison: &Comparison, write: impl Fn(&str, Vec<u8>) -> Result<()>) -> Result<()> {
+/// Of a side's picture and of its heat map.
+fn picture_names(side: &str) -> [String; 2] {
+    [format!("{side}.png"), format!("{side}.flip.png")]
+}
+
+fn save(comparison: &Comparison, folder: &Path) -> Result<()> {
     let mut pictures = Vec::new();
     for side in &comparison.paths {
-        let png = |suffix: &str, bytes: &[u8], color| -> Result<_> {
-            let png = encode(bytes, side.picture.size, color, ImageFormat::Png)?;
-            write(&format!("{}{suffix}.png", side.name), png.clone()).map(|()| png)
-        };
-        pictures.push([
-            png("", side.picture.pixels.as_flattened(), ColorType::Rgba8)?,
-            png(".flip", &side.heat_map, ColorType::Rgb8)?,
-        ]);
+        let encoded = [
+            png(side.picture.pixels.as_flattened(), side.picture.size, ColorType::Rgba)?,
+            png(&side.heat_map, side.picture.size, ColorType::Rgb)?,
+        ];
+        for (name, bytes) in picture_names(&side.name).iter().zip(&encoded) {
+            write_whole(&folder.join(name), bytes)?;
+        }
+        pictures.push(encoded);
     }
-    write("comparison.json", serde_json::to_vec_pretty(comparison)?)?;
-    write("report.html", report::page(comparison, &pictures).into_bytes())
+    write_whole(&folder.join(FIGURES), &serde_json::to_vec_pretty(comparison)?)?;
+    write_whole(&folder.join(REPORT), report::page(comparison, &pictures).as_bytes())
 }
 
 fn text(comparison: &Comparison, folder: &Path) -> String {
@@ -128,7 +143,7 @@ fn text(comparison: &Comparison, folder: &Path) -> String {
     let parts = [
         comparison.verdict.iter().cloned().chain(findings).collect::<Vec<_>>().join("\n"),
         table(&[names].into_iter().chain(rows).collect::<Vec<_>>()),
-        format!("The report is {}", folder.join("report.html").display()),
+        format!("The report is {}", printable(&folder.join(REPORT).to_string_lossy())),
     ];
     parts.join("\n\n")
 }

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Result;
 
-use super::{adapters::AdapterFlags, flags::SettingFlags, output::Outputs, terminal::tell};
+use super::{adapters::AdapterFlags, flags::SettingFlags, output::Inputs, terminal::tell};
 use crate::{
     gpu::Gpu,
     import::{self, Access},
@@ -18,7 +18,7 @@ use crate::{
 /// For the commands that run with nobody watching.
 #[derive(clap::Args)]
 pub struct RootFlag {
-    /// A folder below which a scene's URIs may lead, beside the scene's own
+    /// A folder below which a scene may name files, beside its own. It confines a scene file too
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
 }
@@ -54,17 +54,20 @@ impl Drawing {
         import::open_with(path, access, &|own| self.flags.over(own))
     }
 
+    /// Fails unless a command that draws this scene may write all of these files.
+    pub fn allow_writing(&self, scene: &Path, outputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+        Inputs::of([scene], &self.flags).allow_writing(outputs)
+    }
+
     /// Opens a scene while the adapter is being found, and uploads it.
-    pub fn stage(&self, path: &Path, time: Option<f32>) -> Result<(Arc<Gpu>, Stage, Settings, Outputs)> {
+    pub fn stage(&self, path: &Path, time: Option<f32>) -> Result<(Arc<Gpu>, Stage, Settings)> {
         let access = self.root.access();
         let (opened, gpu) = rayon::join(|| self.open(path, &access), || self.gpu_for(&access));
         let ((scene, settings), gpu) = (opened?, gpu?);
         let settings = Settings { time: settings.time.or(time), ..settings };
         let stage = Stage::open(&gpu, scene, &settings)?;
         warn(path, &stage.scene);
-        let mut outputs = Outputs::default();
-        outputs.spare(access.files());
-        Ok((gpu, stage, settings, outputs))
+        Ok((gpu, stage, settings))
     }
 }
 

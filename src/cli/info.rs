@@ -3,10 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{
-    drawing::RootFlag,
-    terminal::{print, printable},
-};
+use super::{drawing::RootFlag, terminal::print};
 use crate::{
     import,
     scene::{Scene, light::LightKind, pose::Pose},
@@ -15,7 +12,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  latelight info model.glb\n  latelight info model.glb --json")]
 pub struct Arguments {
-    /// A scene file, a .gltf or .glb file, or `demo`
+    /// A scene file, a model (.gltf, .glb, .vrm or .zip), or `demo`
     scene: PathBuf,
     /// Print JSON
     #[arg(long)]
@@ -132,8 +129,8 @@ impl<'a> Report<'a> {
         let scenes = self.scenes.iter().enumerate().filter(|_| self.scenes.len() > 1);
         rows.extend(scenes.map(|(index, name)| ("scene", format!("{index} {name:?}"))));
         rows.extend(self.variants.iter().enumerate().map(|(index, name)| ("variant", format!("{index} {name:?}"))));
-        rows.extend(self.extensions.iter().map(|name| ("extension", printable(name))));
-        rows.extend(self.warnings.iter().map(|warning| ("warning", printable(warning))));
+        rows.extend(self.extensions.iter().map(|name| ("extension", name.clone())));
+        rows.extend(self.warnings.iter().map(|warning| ("warning", warning.clone())));
         rows.iter().map(|(label, value)| format!("{label:11}{value}")).collect::<Vec<_>>().join("\n")
     }
 }

@@ -21,8 +21,8 @@ use terminal::{print, tell};
 
 /// A deferred-shading glTF renderer that shows what each rendering path costs.
 ///
-/// With no command it opens a window. Wherever a SCENE is expected, it may be a .gltf, .glb or .toml file, `demo`, or
-/// one of the examples, such as `example:mirrors`.
+/// With no command it opens a window. Wherever a SCENE is expected, it may be a .gltf, .glb, .vrm, .zip or .toml
+/// file, `demo`, or one of the examples, such as `example:mirrors`.
 #[derive(Parser)]
 #[command(
     version,

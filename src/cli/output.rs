@@ -7,10 +7,11 @@ use std::{
 
 use anyhow::{Result, bail, ensure};
 
-use super::WrongUsage;
+use super::{WrongUsage, flags::SettingFlags};
 use crate::{
-    export::write_whole,
-    scene::settings::{Choice, choice},
+    export::{ensure_writable, real_path},
+    import::{files_named_by, files_of_environment},
+    scene::settings::{Choice, Settings, choice},
 };
 
 choice!(Format {
@@ -27,20 +28,24 @@ impl Format {
     }
 }
 
-/// Writes a command's files, but never over those that its scenes read.
-#[derive(Default)]
-pub struct Outputs {
-    spared: HashSet<PathBuf>,
-}
+/// Every file that a command's scenes name, none of which it may write.
+pub struct Inputs(HashSet<PathBuf>);
 
-impl Outputs {
-    pub fn spare(&mut self, inputs: Vec<PathBuf>) {
-        self.spared.extend(inputs.into_iter().flat_map(|file| file.canonicalize()));
+impl Inputs {
+    pub fn of<'a>(scenes: impl IntoIterator<Item = &'a Path>, flags: &SettingFlags) -> Self {
+        let mut files = files_of_environment(&flags.over(Settings::default()).environment);
+        files.extend(scenes.into_iter().flat_map(files_named_by));
+        Self(files.iter().flat_map(|file| real_path(file)).collect())
     }
 
-    pub fn write(&self, file: &Path, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
-        let is_input = file.canonicalize().is_ok_and(|file| self.spared.contains(&file));
-        ensure!(!is_input, "{} is a file that a scene reads; send the output elsewhere", file.display());
-        write_whole(file, &make()?)
+    /// For use before any work is done.
+    pub fn allow_writing(&self, outputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+        for output in outputs {
+            let output = output.as_ref();
+            let is_input = real_path(output).is_ok_and(|file| self.0.contains(&file));
+            ensure!(!is_input, "{} is a file that a scene reads; send the output elsewhere", output.display());
+            ensure_writable(output)?;
+        }
+        Ok(())
     }
 }

@@ -1,15 +1,15 @@
-use std::path::PathBuf;
+use std::{io::Cursor, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use image::{ColorType, ImageFormat};
 
 use super::{WrongUsage, drawing::Drawing, output::Format};
-use crate::{export::encode, render::capture_faces};
+use crate::{export::write_whole, render::capture_faces};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  latelight probe example:mirrors --index 0 -o room.exr")]
 pub struct Arguments {
-    /// A scene file, a .gltf or .glb file, or `demo`
+    /// A scene file, a model (.gltf, .glb, .vrm or .zip), or `demo`
     #[arg(value_name = "SCENE")]
     file: PathBuf,
     /// An .exr file: +X, -X, +Y, -Y, +Z and -Z one under another, which --environment reads
@@ -30,7 +30,8 @@ pub fn run(Arguments { file, output, index, side, drawing }: Arguments) -> Resul
         Format::of(&output).ok() == Some(Format::Exr),
         WrongUsage(format!("{} must end in .exr", output.display()))
     );
-    let (gpu, stage, settings, outputs) = drawing.stage(&file, None)?;
+    drawing.allow_writing(&file, [&output])?;
+    let (gpu, stage, settings) = drawing.stage(&file, None)?;
     let probes = &stage.scene.probes;
     let place = match index {
         Some(index) => {
@@ -41,8 +42,8 @@ pub fn run(Arguments { file, output, index, side, drawing }: Arguments) -> Resul
         }
         None => stage.camera(&settings)?.eye,
     };
-    outputs.write(&output, || {
-        let faces = capture_faces(&gpu, &stage, place, side, &settings)?;
-        encode(bytemuck::cast_slice(&faces), [side, 6 * side].into(), ColorType::Rgb32F, ImageFormat::OpenExr)
-    })
+    let faces = capture_faces(&gpu, &stage, place, side, &settings)?;
+    let (texels, mut encoded) = (bytemuck::cast_slice(&faces), Cursor::new(Vec::new()));
+    image::write_buffer_with_format(&mut encoded, texels, side, 6 * side, ColorType::Rgb32F, ImageFormat::OpenExr)?;
+    write_whole(&output, encoded.get_ref())
 }

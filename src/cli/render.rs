@@ -4,13 +4,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     WrongUsage,
-    batch::{Job, inputs_at_risk, plan},
+    batch::{Job, plan},
     drawing::{Drawing, runnable, warn},
-    output::{Format, Outputs},
+    output::{Format, Inputs},
     terminal::{progress_bar, tell},
 };
 use crate::{
-    export::{Layers, Picture, Sequence, ensure_drawable},
+    export::{Layers, Picture, Sequence, ensure_drawable, write_whole},
     gpu::Gpu,
     render::{EnvironmentMaps, Stage},
     scene::{
@@ -28,7 +28,7 @@ use crate::{
   latelight render model.glb -o model.exr --gbuffer
   latelight render model.glb -o uv.png --view uv")]
 pub struct Arguments {
-    /// Scene files, .gltf or .glb files, `demo`, or folders, which stand for every model below them
+    /// Scene files, models (.gltf, .glb, .vrm or .zip), `demo`, or folders, which stand for every model below them
     #[arg(value_name = "SCENE", required = true)]
     scenes: Vec<PathBuf>,
     /// A .png or .exr file, or a folder, which gets a picture for each scene
@@ -57,51 +57,64 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<()> {
     let jobs = plan(&arguments.scenes, &arguments.output, arguments.format)?;
     arguments.check(jobs[0].format)?;
-    let mut outputs = Outputs::default();
-    outputs.spare(inputs_at_risk(&jobs, &arguments.drawing.root));
+    let inputs = Inputs::of(jobs.iter().map(|job| job.scene.as_path()), &arguments.drawing.flags);
+    let known_frames = arguments.sequence.map(|_| arguments.frames.unwrap_or(1));
+    let (count, mut allowed, mut failures) = (jobs.len(), Vec::new(), Vec::new());
+    for job in jobs {
+        match inputs.allow_writing(job.pictures(known_frames)) {
+            Ok(()) => allowed.push(job),
+            Err(error) => failures.push(error),
+        }
+    }
+    if !allowed.is_empty() {
+        failures.extend(draw_all(&arguments, &allowed, &inputs)?);
+    }
+    if count == 1 {
+        return failures.pop().map_or(Ok(()), Err);
+    }
+    failures.iter().for_each(|error| tell(&format!("{error:#}")));
+    ensure!(failures.is_empty(), "{} of {count} scenes failed", failures.len());
+    Ok(())
+}
+
+/// Returns what went wrong with each scene that failed.
+fn draw_all(arguments: &Arguments, jobs: &[Job], inputs: &Inputs) -> Result<Vec<anyhow::Error>> {
     // Only the first scene is uploaded as it is read. A later one might run the adapter out of memory under another.
     let first = arguments.drawing.root.access();
     let (sender, opened) = mpsc::sync_channel(0);
-    let failed = std::thread::scope(|scope| -> Result<_> {
+    std::thread::scope(|scope| {
         // Each scene is read while the one before it is drawn.
         scope.spawn(|| {
             let (drawing, sender) = (&arguments.drawing, sender);
             let accesses = std::iter::once(first.clone()).chain(std::iter::repeat_with(|| drawing.root.access()));
             jobs.iter()
                 .zip(accesses)
-                .map(|(job, access)| (drawing.open(&job.scene, &access), access))
+                .map(|(job, access)| drawing.open(&job.scene, &access))
                 .try_for_each(|it| sender.send(it).ok())
         });
         let (opened, bar) = (opened.into_iter(), progress_bar("Rendering"));
         let (mut gpu, mut environment, mut failed) =
             (arguments.drawing.gpu_for(&first)?, None::<EnvironmentMaps>, Vec::new());
-        for ((done, job), (opened, access)) in jobs.iter().enumerate().zip(opened) {
+        for ((done, job), opened) in jobs.iter().enumerate().zip(opened) {
             // A scene that ran the adapter out of memory must not fail the rest. The first keeps the device,
             // which already has its images.
             if done > 0 && gpu.fault().is_some() {
                 (gpu, environment) = (arguments.drawing.gpu()?, None);
             }
-            outputs.spare(access.files());
             let progress = |share| bar((done as f32 + share) / jobs.len() as f32);
             let mut draw = |(scene, settings): (Scene, Settings)| {
                 let kept = environment.take().filter(|maps| maps.source == settings.environment);
                 let maps =
                     environment.insert(kept.map_or_else(|| EnvironmentMaps::load(&gpu, &settings.environment), Ok)?);
                 let stage = Stage::open_under(&gpu, scene, &settings, maps.clone())?;
-                arguments.draw(&gpu, job, stage, &runnable(&gpu, &settings), &outputs, progress)
+                arguments.draw(&gpu, job, stage, &runnable(&gpu, &settings), inputs, progress)
             };
-            match opened.and_then(|it| draw(it).with_context(|| format!("cannot draw {}", job.scene.display()))) {
-                Ok(()) => {}
-                Err(error) if jobs.len() == 1 => return Err(error),
-                Err(error) => failed.push(error),
-            }
+            let drawn = opened.and_then(|it| draw(it).with_context(|| format!("cannot draw {}", job.scene.display())));
+            failed.extend(drawn.err());
             progress(1.0);
         }
         Ok(failed)
-    })?;
-    failed.iter().for_each(|error| tell(&format!("{error:#}")));
-    ensure!(failed.is_empty(), "{} of {} scenes failed", failed.len(), jobs.len());
-    Ok(())
+    })
 }
 
 impl Arguments {
@@ -124,16 +137,17 @@ impl Arguments {
         job: &Job,
         mut stage: Stage,
         settings: &Settings,
-        outputs: &Outputs,
+        inputs: &Inputs,
         progress: impl Fn(f32),
     ) -> Result<()> {
         warn(&job.scene, &stage.scene);
 
         let save = |frame, stage: &Stage, camera, settings: &Settings| {
-            outputs.write(&job.picture(frame), || self.encoded(gpu, job.format, stage, camera, settings))
+            write_whole(&job.picture(frame), &self.encoded(gpu, job.format, stage, camera, settings)?)
         };
         let Some(sequence) = self.sequence else { return save(None, &stage, stage.camera(settings)?, settings) };
         let frames = self.frames.map_or_else(|| sequence.natural_length(&stage, settings, self.fps), Ok)?;
+        inputs.allow_writing(job.pictures(Some(frames)))?;
         for frame in 0..frames {
             progress(frame as f32 / frames as f32);
             let (camera, settings) = sequence.go_to(gpu, &mut stage, settings, (frame, frames), self.fps)?;

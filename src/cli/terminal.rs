@@ -5,15 +5,13 @@ use std::{io::Write, sync::LazyLock, time::Duration};
 use anyhow::Result;
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::scene::names::printable;
+
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// One line on standard error. Names from files cannot smuggle in terminal codes.
 pub fn tell(message: &str) {
     let _ = BARS.suspend(|| writeln!(std::io::stderr(), "latelight: {}", printable(message)));
-}
-
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 /// A reader that stops early, as `head` does, is no failure.

@@ -7,7 +7,7 @@ use crate::{app, import::DEMO};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Scene files, .gltf or .glb files, or a folder; the arrow keys step through them
+    /// Scene files, models (.gltf, .glb, .vrm or .zip), or a folder; the arrow keys step through them
     #[arg(value_name = "SCENE", default_value = DEMO)]
     scenes: Vec<PathBuf>,
     #[command(flatten)]

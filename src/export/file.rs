@@ -2,22 +2,75 @@
 
 use std::{
     collections::HashSet,
+    fs::File,
     io::Write,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
 
-/// A failure leaves what was there. A link stays a link.
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// A failure leaves what was there. A link stays a link, and a pipe or a device is written into.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
-        let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
+    ensure_writable(path)?;
+    let write = || -> Result<()> {
+        if path.metadata().is_ok_and(|it| !it.is_file()) {
+            return Ok(open_stream(path)?.write_all(bytes)?);
+        }
+        let path = real_path(path)?;
+        std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
+        let mut file = AtomicWriteFile::open(&path)?;
         file.write_all(bytes)?;
-        file.commit()
+        Ok(file.commit()?)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Replacing a file takes only its folder's permission, so the file's own is checked here.
+pub fn ensure_writable(path: &Path) -> Result<()> {
+    let check = || -> Result<()> {
+        let path = real_path(path)?;
+        let Ok(metadata) = path.metadata() else { return Ok(()) };
+        ensure!(!metadata.is_dir(), "it is a folder");
+        ensure!(!metadata.permissions().readonly(), "it is read-only");
+        if metadata.is_file() {
+            File::options().write(true).open(path)?;
+        }
+        Ok(())
+    };
+    check().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn open_stream(path: &Path) -> Result<File> {
+    // Opening a pipe that nothing reads would wait for ever. Opened this way, it fails.
+    #[cfg(unix)]
+    let _held = std::os::unix::fs::OpenOptionsExt::custom_flags(File::options().write(true), libc::O_NONBLOCK)
+        .open(path)
+        .context("it is not a regular file, and nothing is reading from it")?;
+    Ok(File::options().write(true).open(path)?)
+}
+
+/// Where a path leads once its links are followed, even if its last parts do not exist yet.
+pub fn real_path(path: &Path) -> Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        let mut real = PathBuf::new();
+        for part in path.components() {
+            match part {
+                Component::ParentDir => _ = real.pop(),
+                part => real.push(part),
+            }
+            real = real.canonicalize().unwrap_or(real);
+        }
+        // It is still a link only if what it points at is missing.
+        let Ok(target) = real.read_link() else { return Ok(real) };
+        real.pop();
+        path = real.join(target);
+    }
+    bail!("its links lead in a circle")
 }
 
 fn numbered(stem: &str) -> impl Iterator<Item = String> {

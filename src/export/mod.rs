@@ -6,8 +6,8 @@ mod picture;
 mod sequence;
 mod tiles;
 
-pub use file::{UniqueNames, unused_path, write_whole};
+pub use file::{UniqueNames, ensure_writable, real_path, unused_path, write_whole};
 pub use layers::Layers;
-pub use picture::{Picture, encode};
+pub use picture::{Picture, png};
 pub use sequence::Sequence;
 pub use tiles::ensure_drawable;

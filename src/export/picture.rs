@@ -1,8 +1,6 @@
-use std::io::Cursor;
-
 use anyhow::Result;
 use glam::UVec2;
-use image::{ColorType, ImageFormat};
+use png::ColorType;
 
 use super::tiles::draw_in_tiles;
 use crate::{
@@ -31,15 +29,22 @@ impl Picture {
 
     pub fn png(&self, has_alpha: bool) -> Result<Vec<u8>> {
         if has_alpha {
-            return encode(self.pixels.as_flattened(), self.size, ColorType::Rgba8, ImageFormat::Png);
+            return png(self.pixels.as_flattened(), self.size, ColorType::Rgba);
         }
         let colors: Vec<_> = self.pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-        encode(colors.as_flattened(), self.size, ColorType::Rgb8, ImageFormat::Png)
+        png(colors.as_flattened(), self.size, ColorType::Rgb)
     }
 }
 
-pub fn encode(pixels: &[u8], size: UVec2, color: ColorType, format: ImageFormat) -> Result<Vec<u8>> {
-    let mut encoded = Cursor::new(Vec::new());
-    image::write_buffer_with_format(&mut encoded, pixels, size.x, size.y, color, format)?;
-    Ok(encoded.into_inner())
+/// Eight bits a channel, marked as sRGB.
+pub fn png(pixels: &[u8], size: UVec2, color: ColorType) -> Result<Vec<u8>> {
+    let mut encoded = Vec::new();
+    let mut encoder = png::Encoder::new(&mut encoded, size.x, size.y);
+    encoder.set_color(color);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels)?;
+    writer.finish()?;
+    Ok(encoded)
 }

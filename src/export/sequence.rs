@@ -15,6 +15,8 @@ use crate::{
 };
 
 const TURN_SECONDS: f32 = 4.0;
+/// Nearly an hour at 30 a second. A longer animation is more likely a stray keyframe.
+const MOST_FRAMES_UNASKED: f32 = 100_000.0;
 
 choice!(Sequence {
     Animation = "animation",
@@ -25,14 +27,19 @@ choice!(Sequence {
 impl Sequence {
     /// Enough to loop.
     pub fn natural_length(self, stage: &Stage, settings: &Settings, frames_a_second: f32) -> Result<u32> {
-        let is_endless = stage.scene.animation(settings)?.is_some_and(|it| stage.scene.animations[it].is_endless());
+        let is_endless = stage.scene.clips(stage.scene.animation(settings)?).iter().any(|clip| clip.is_endless());
         ensure!(self == Self::Turntable || !is_endless, "its parts loop at different rates, so give --frames");
         let seconds = match self {
             Self::Animation => stage.scene.duration(settings) - settings.time.unwrap_or(0.0),
             Self::Turntable => TURN_SECONDS,
         };
         ensure!(seconds > 0.0, "it has no animation from that time on; give --frames, or use --sequence turntable");
-        Ok(((seconds * frames_a_second).round() as u32).max(1))
+        let frames = (seconds * frames_a_second).round();
+        ensure!(
+            frames <= MOST_FRAMES_UNASKED,
+            "it lasts {seconds:?} s, which is past the limit of {MOST_FRAMES_UNASKED} frames; give --frames"
+        );
+        Ok((frames as u32).max(1))
     }
 
     /// Brings the stage to one frame of so many, and returns what to draw it with.

@@ -1,9 +1,10 @@
 //! KTX2 files with Basis Universal texels.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use basisu::{DecodeFlags, Transcoder};
 use glam::UVec2;
 
+use super::ktx;
 use crate::scene::texture::ImageLevel;
 
 pub use basisu::TargetFormat;
@@ -14,9 +15,29 @@ fn damaged(error: basisu::Error) -> anyhow::Error {
     anyhow!("the KTX2 image cannot be decoded: {error:?}")
 }
 
+/// The transcoder allocates as much as a level says that it unpacks to.
+fn ensure_true_lengths(bytes: &[u8]) -> Result<()> {
+    const BLOCK_BYTES: u64 = 16;
+    let file = ktx::open(bytes)?;
+    let header = file.header();
+    ensure!(header.layer_count <= 1 && header.face_count == 1, "a Basis Universal array or cube map is not a texture");
+    let size = UVec2::new(header.pixel_width, header.pixel_height);
+    for (index, level) in (0..).zip(file.levels()) {
+        let blocks = size.map(|side| side.unbounded_shr(index).div_ceil(4).max(1)).as_u64vec2().element_product();
+        let (claimed, most) = (level.uncompressed_byte_length, blocks.saturating_mul(BLOCK_BYTES));
+        ensure!(claimed <= most, "level {index} of the KTX2 image claims {claimed} bytes, and its size needs {most}");
+    }
+    Ok(())
+}
+
 impl<'a> File<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
+        ensure_true_lengths(bytes)?;
         Transcoder::new(bytes).map(Self).map_err(damaged)
+    }
+
+    pub fn has_alpha(&self) -> bool {
+        self.0.has_alpha()
     }
 
     pub fn size(&self) -> UVec2 {

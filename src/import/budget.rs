@@ -4,6 +4,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Result, ensure};
 
+/// About what an object or a node takes, here and in the renderer.
+pub const BYTES_PER_OBJECT: usize = 400;
+
 const FOR_ANY_FILE: u64 = 96 << 20;
 /// No real compression comes near it, except over images of one colour, which the first allowance is for.
 const FOR_EACH_BYTE: u64 = 16_384;

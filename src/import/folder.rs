@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-pub const MODEL_EXTENSIONS: &[&str] = &["gltf", "glb"];
+pub const MODEL_EXTENSIONS: &[&str] = &["gltf", "glb", "vrm"];
+/// Not looked for in folders, where most archives hold no model.
+pub const ARCHIVE_EXTENSION: &str = "zip";
 pub const PANORAMA_EXTENSIONS: &[&str] = &["hdr", "exr", "ktx2", "png", "jpg", "jpeg", "webp"];
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -1,19 +1,56 @@
 use std::io::Cursor;
 
 use anyhow::{Context, Result, ensure};
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use image::{DynamicImage, ImageDecoder, ImageReader};
 
-use super::{basis, budget::Budget, ktx, mipmaps};
-use crate::scene::texture::{Encoding, Image, ImageLevel, Texels};
+use super::{basis, budget::Budget, ktx, mipmaps, radiance};
+use crate::scene::{
+    material::Slot,
+    texture::{Encoding, Image, ImageLevel, Texels},
+};
 
 const LONGEST_SIDE: u32 = 32_768;
 const UNDECODABLE: &str = "the image cannot be decoded";
+
+/// What an image is used for, which decides how it is decoded and filtered.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    Color,
+    /// A colour that is not seen where its alpha is 0.
+    CutOut,
+    Data,
+    Normal,
+}
+
+impl Role {
+    pub fn of(slot: Slot, hides_clear_texels: bool) -> Self {
+        match slot {
+            Slot::BaseColor if hides_clear_texels => Self::CutOut,
+            Slot::Normal | Slot::ClearcoatNormal => Self::Normal,
+            _ => Self::plain(slot.encoding()),
+        }
+    }
+
+    pub fn plain(encoding: Encoding) -> Self {
+        if encoding == Encoding::Srgb { Self::Color } else { Self::Data }
+    }
+
+    fn encoding(self) -> Encoding {
+        match self {
+            Self::Color | Self::CutOut => Encoding::Srgb,
+            Self::Data | Self::Normal => Encoding::Linear,
+        }
+    }
+}
 
 /// Decodes by content, because names and MIME types are often wrong.
 pub fn decode(bytes: &[u8], budget: &Budget) -> Result<DynamicImage> {
     if bytes.starts_with(ktx::SIGNATURE) {
         return ktx::decode(bytes, budget);
+    }
+    if bytes.starts_with(radiance::SIGNATURE) {
+        return radiance::decode(bytes, budget).context(UNDECODABLE);
     }
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
     reader.no_limits();
@@ -34,12 +71,14 @@ pub fn admit(size: UVec2, texel_bytes: usize, budget: &Budget) -> Result<()> {
     budget.spend(size.as_u64vec2().element_product(), texel_bytes.max(5))
 }
 
-/// With a `cutoff`, each mipmap level keeps the share of texels whose alpha reaches it.
-pub fn decode_texture(bytes: &[u8], encoding: Encoding, cutoff: Option<u8>, budget: &Budget) -> Result<Image> {
-    let largest = if ktx::is_basis(bytes)? {
+pub fn decode_texture(bytes: &[u8], role: Role, budget: &Budget) -> Result<Image> {
+    let encoding = role.encoding();
+    let second_channel = if role == Role::Normal { ktx::second_of_two_channels(bytes) } else { None };
+    let mut largest = if ktx::is_basis(bytes)? {
         let file = basis::File::open(bytes)?;
         admit(file.size(), 4, budget)?;
-        if file.can_stay_compressed() && cutoff.is_none() {
+        let needs_changing = second_channel.is_some() || (role == Role::CutOut && file.has_alpha());
+        if file.can_stay_compressed() && !needs_changing {
             return Ok(Image { name: String::new(), encoding, texels: Texels::Basis(bytes.to_vec()) });
         }
         file.largest_level()?
@@ -48,15 +87,22 @@ pub fn decode_texture(bytes: &[u8], encoding: Encoding, cutoff: Option<u8>, budg
         let size = decoded.dimensions().into();
         ImageLevel { size, texels: bytemuck::cast_slice_box(decoded.into_raw().into_boxed_slice()).into_vec() }
     };
-    let mut image = mipmaps::build(largest, encoding);
-    if let (Some(cutoff), Texels::Plain(levels)) = (cutoff, &mut image.texels) {
-        mipmaps::keep_coverage(levels, cutoff);
+    if let Some(channel) = second_channel {
+        largest.texels.iter_mut().for_each(|texel| *texel = whole_normal(texel[0], texel[channel]));
     }
-    Ok(image)
+    Ok(if role == Role::CutOut { mipmaps::build_cut_out(largest) } else { mipmaps::build(largest, encoding) })
+}
+
+/// A normal has a length of 1 and points out of the surface, so two components give the third.
+fn whole_normal(x: u8, y: u8) -> [u8; 4] {
+    let across = Vec2::new(x.into(), y.into()) / 127.5 - 1.0;
+    let z = (1.0 - across.length_squared()).max(0.0).sqrt();
+    [x, y, (127.5 * (z + 1.0)).round() as u8, 255]
 }
 
 /// Stands for a texture that cannot be read: a chequer that nobody takes for the real colour, or a flat normal.
-pub fn placeholder(encoding: Encoding) -> Image {
+pub fn placeholder(role: Role) -> Image {
+    let encoding = role.encoding();
     let colors =
         if encoding == Encoding::Srgb { [[255, 0, 255, 255], [40, 40, 40, 255]] } else { [[128, 128, 255, 255]; 2] };
     let texels = (0..64 * 64).map(|texel| colors[(texel / 8 + texel / 512) % 2]).collect();

@@ -2,22 +2,41 @@
 
 use std::io::Read;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use glam::UVec2;
 use half::f16;
 use image::{DynamicImage, ImageBuffer};
-use ktx2::{Format, SupercompressionScheme};
+use ktx2::{ColorModel, Format, SupercompressionScheme};
 
-use super::{budget::Budget, image::admit};
+use super::{budget::Budget, guard::guarded, image::admit};
 
 pub const SIGNATURE: &[u8] = b"\xabKTX 20";
 
-fn open(bytes: &[u8]) -> Result<ktx2::Reader<&[u8]>> {
-    ktx2::Reader::new(bytes).map_err(|error| anyhow!("the KTX2 image cannot be decoded: {error}"))
+pub fn open(bytes: &[u8]) -> Result<ktx2::Reader<&[u8]>> {
+    guarded(|| ktx2::Reader::new(bytes)).and_then(|read| Ok(read?)).context("the KTX2 image cannot be decoded")
 }
 
 pub fn is_basis(bytes: &[u8]) -> Result<bool> {
     Ok(bytes.starts_with(SIGNATURE) && open(bytes)?.header().format.is_none())
+}
+
+/// For an image of two channels, where the second is once it has been decoded to RGBA.
+pub fn second_of_two_channels(bytes: &[u8]) -> Option<usize> {
+    // The channels' numbers in the Khronos Data Format Specification.
+    const ETC1S_RRR: u8 = 3;
+    const ETC1S_GGG: u8 = 4;
+    const UASTC_RRRG: u8 = 5;
+    const UASTC_RG: u8 = 6;
+    let file = open(bytes).ok()?;
+    if file.header().format == Some(Format::R8G8_UNORM) {
+        return Some(1);
+    }
+    let channels: Vec<_> = file.basic_dfd()?.sample_information.iter().map(|it| it.channel_type).collect();
+    match (file.color_model()?, &channels[..]) {
+        (ColorModel::ETC1S, [ETC1S_RRR, ETC1S_GGG]) | (ColorModel::UASTC, [UASTC_RRRG]) => Some(3),
+        (ColorModel::UASTC, [UASTC_RG]) => Some(1),
+        _ => None,
+    }
 }
 
 /// The largest level. A cube map's six faces stand one under another.
@@ -42,6 +61,10 @@ pub fn decode(bytes: &[u8], budget: &Budget) -> Result<DynamicImage> {
     let image = match header.format.context("a Basis Universal image can only be a texture")? {
         Format::R8_UNORM | Format::R8_SRGB => {
             ImageBuffer::from_raw(size.x, size.y, read(1)?).map(DynamicImage::ImageLuma8)
+        }
+        Format::R8G8_UNORM => {
+            let texels = read(2)?.as_chunks().0.iter().flat_map(|&[red, green]| [red, green, 0]).collect();
+            ImageBuffer::from_raw(size.x, size.y, texels).map(DynamicImage::ImageRgb8)
         }
         Format::R8G8B8_UNORM | Format::R8G8B8_SRGB => {
             ImageBuffer::from_raw(size.x, size.y, read(3)?).map(DynamicImage::ImageRgb8)

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use glam::{UVec2, Vec4};
+use glam::{UVec2, Vec3, Vec4};
 
 use crate::scene::{
     color::{linear_from_srgb, srgb_from_linear},
@@ -10,35 +10,54 @@ use crate::scene::{
 };
 
 pub fn build(largest: ImageLevel, encoding: Encoding) -> Image {
-    let smaller = |level: &ImageLevel| (level.size != UVec2::ONE).then(|| halve(level, encoding));
-    Image {
-        name: String::new(),
-        encoding,
-        texels: Texels::Plain(std::iter::successors(Some(largest), smaller).collect()),
-    }
+    let levels = chain(largest, |level| halve(level, encoding));
+    Image { name: String::new(), encoding, texels: Texels::Plain(levels) }
 }
 
-/// Scales each level's alpha so that as much of it passes `cutoff` as of the largest (Castaño 2010).
-/// Averaging alone makes thin leaves vanish at a distance.
-pub fn keep_coverage(levels: &mut [ImageLevel], cutoff: u8) {
-    let Some((largest, smaller)) = levels.split_first_mut() else { return };
-    let coverage =
-        largest.texels.iter().filter(|texel| texel[3] >= cutoff).count() as f64 / largest.texels.len() as f64;
-    for level in smaller.iter_mut().filter(|_| coverage > 0.0 && coverage < 1.0) {
-        let mut alphas: Vec<_> = level.texels.iter().map(|texel| texel[3]).collect();
-        let failing = (((1.0 - coverage) * alphas.len() as f64) as usize).min(alphas.len() - 1);
-        let (below, &mut faintest_passing, _) = alphas.select_nth_unstable(failing);
-        let edge =
-            (f32::from(faintest_passing) + f32::from(below.iter().copied().max().unwrap_or(faintest_passing))) / 2.0;
-        let scale = f32::from(cutoff) / edge.max(1.0);
-        level.texels.iter_mut().for_each(|texel| texel[3] = (f32::from(texel[3]) * scale).round() as u8);
+/// For a colour that is not seen where it is clear, and that painting programs leave black there.
+/// Texels count by their alpha, and clear ones take the colour around them, so that no filter finds that black.
+pub fn build_cut_out(largest: ImageLevel) -> Image {
+    if largest.texels.iter().all(|texel| texel[3] == 255) {
+        return build(largest, Encoding::Srgb);
+    }
+    let transfer = Transfer::of(Encoding::Srgb);
+    let premultiplied = |texel| {
+        let color = transfer.decode(texel);
+        (color.truncate() * color.w).extend(color.w)
+    };
+    let straight = |mean: Vec4| match mean.w {
+        0.0 => [0; 4],
+        // However faint, it must not round to clear, or its colour would be lost.
+        alpha => transfer.encode((mean.truncate() / alpha).min(Vec3::ONE).extend(alpha.max(1.0 / 255.0))),
+    };
+    let mut levels = chain(largest, |level| halve_by_area(level, premultiplied, straight));
+    for index in (1..levels.len()).rev() {
+        let (larger, smaller) = levels.split_at_mut(index);
+        fill_clear_texels(&mut larger[index - 1], &smaller[0]);
+    }
+    Image { name: String::new(), encoding: Encoding::Srgb, texels: Texels::Plain(levels) }
+}
+
+fn chain(largest: ImageLevel, halve: impl Fn(&ImageLevel) -> ImageLevel) -> Vec<ImageLevel> {
+    std::iter::successors(Some(largest), |level| (level.size != UVec2::ONE).then(|| halve(level))).collect()
+}
+
+fn fill_clear_texels(level: &mut ImageLevel, halved: &ImageLevel) {
+    for (y, row) in (0u32..).zip(level.texels.chunks_mut(level.size.x as usize)) {
+        for (x, texel) in (0u32..).zip(row).filter(|(_, texel)| texel[3] == 0) {
+            let place = (UVec2::new(x, y) / 2).min(halved.size - 1);
+            let [red, green, blue, _] = halved.texels[(place.y * halved.size.x + place.x) as usize];
+            *texel = [red, green, blue, 0];
+        }
     }
 }
 
 fn halve(source: &ImageLevel, encoding: Encoding) -> ImageLevel {
     let transfer = Transfer::of(encoding);
     match encoding {
-        _ if source.size % 2 != UVec2::ZERO => halve_by_area(source, transfer),
+        _ if source.size % 2 != UVec2::ZERO => {
+            halve_by_area(source, |it| transfer.decode(it), |it| transfer.encode(it))
+        }
         Encoding::Srgb => {
             halve_even(source, |four| transfer.encode(four.map(|it| transfer.decode(it)).iter().sum::<Vec4>() * 0.25))
         }
@@ -58,7 +77,11 @@ fn halve_even(source: &ImageLevel, mean: impl Fn([[u8; 4]; 4]) -> [u8; 4]) -> Im
     ImageLevel { size, texels }
 }
 
-fn halve_by_area(source: &ImageLevel, transfer: &Transfer) -> ImageLevel {
+fn halve_by_area(
+    source: &ImageLevel,
+    decode: impl Fn([u8; 4]) -> Vec4,
+    encode: impl Fn(Vec4) -> [u8; 4],
+) -> ImageLevel {
     let size = (source.size / 2).max(UVec2::ONE);
     let width = source.size.x as usize;
     let columns: Vec<_> = (0..size.x).map(|x| footprint(x, source.size.x)).collect();
@@ -68,11 +91,11 @@ fn halve_by_area(source: &ImageLevel, transfer: &Transfer) -> ImageLevel {
         blended_row.fill(Vec4::ZERO);
         for (row, weight) in footprint(y, source.size.y).into_iter().filter(|&(_, weight)| weight > 0.0) {
             for (sum, &texel) in blended_row.iter_mut().zip(&source.texels[row * width..]) {
-                *sum += transfer.decode(texel) * weight;
+                *sum += decode(texel) * weight;
             }
         }
         let mean = |taps: &[(usize, f32); 3]| taps.iter().map(|&(x, weight)| blended_row[x] * weight).sum();
-        texels.extend(columns.iter().map(|taps| transfer.encode(mean(taps))));
+        texels.extend(columns.iter().map(|taps| encode(mean(taps))));
     }
     ImageLevel { size, texels }
 }
@@ -118,7 +141,7 @@ impl Transfer {
     }
 
     fn encode(&self, linear: Vec4) -> [u8; 4] {
-        let steps = (linear * glam::Vec3::splat(Self::STEPS).extend(255.0) + 0.5).as_ivec4();
+        let steps = (linear * Vec3::splat(Self::STEPS).extend(255.0) + 0.5).as_ivec4();
         let channel = |step: i32| self.encoded[step as usize];
         [channel(steps.x), channel(steps.y), channel(steps.z), steps.w as u8]
     }
@@ -147,7 +170,8 @@ mod tests {
         let texels = (0..22 * 14).map(|_| random.u32(..).to_le_bytes()).collect();
         let level = ImageLevel { size: UVec2::new(22, 14), texels };
         for encoding in [Encoding::Srgb, Encoding::Linear] {
-            let (quick, exact) = (halve(&level, encoding), halve_by_area(&level, Transfer::of(encoding)));
+            let (quick, transfer) = (halve(&level, encoding), Transfer::of(encoding));
+            let exact = halve_by_area(&level, |it| transfer.decode(it), |it| transfer.encode(it));
             assert_eq!((quick.size, quick.texels.len()), (exact.size, exact.texels.len()));
             let mut pairs = quick.texels.as_flattened().iter().zip(exact.texels.as_flattened());
             assert!(pairs.all(|(quick, &exact)| quick.abs_diff(exact) <= 1), "they may round a half either way");

@@ -6,17 +6,19 @@ mod budget;
 mod builtin;
 mod folder;
 mod gltf;
+mod guard;
 mod image;
+mod inputs;
 mod ktx;
+mod locate;
 pub mod mipmaps;
 mod panorama;
+mod radiance;
 mod scene_file;
 mod tangents;
+mod text;
 
-use std::{
-    io::Read,
-    path::{Path, PathBuf},
-};
+use std::{io::Read, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
@@ -30,7 +32,9 @@ use crate::scene::{
 };
 
 pub use access::Access;
-pub use folder::{MODEL_EXTENSIONS, PANORAMA_EXTENSIONS, has_extension, models_in};
+pub use folder::{ARCHIVE_EXTENSION, MODEL_EXTENSIONS, PANORAMA_EXTENSIONS, has_extension, models_in};
+pub use guard::hush_panics_of_decoders;
+pub use inputs::{files_named_by, files_of_environment};
 pub use scene_file::{is_scene_file, scene_text, write};
 
 /// The name that stands for the built-in scene wherever a file is expected.
@@ -58,12 +62,12 @@ pub fn open_with(path: &Path, access: &Access, adjust: &dyn Fn(Settings) -> Sett
             );
             return scene_file::import(path, access);
         }
-        Ok((gltf::import(path, access, &adjust(Settings::default()))?, Settings::default()))
+        let Settings { scene, variant, .. } = adjust(Settings::default());
+        let options = gltf::Options { scene, variant, ..Default::default() };
+        Ok((gltf::import(path, access, &options)?, Settings::default()))
     };
     let (mut scene, mut own) = read().with_context(|| format!("cannot open {}", path.display()))?;
-    if scene.origins.text.is_none() {
-        scene.origins.models = vec![scene.spans_since(&Default::default())];
-    }
+    scene.make_names_printable();
     scene.origins.settings = own.clone();
     let camera = adjust(own.clone()).camera.and_then(|name| camera::find(&scene, &name).ok());
     own.path = camera.and_then(|camera| scene.cameras[camera].path).unwrap_or(own.path);
@@ -82,13 +86,6 @@ pub fn open_with(path: &Path, access: &Access, adjust: &dyn Fn(Settings) -> Sett
         });
     }
     Ok((scene, settings))
-}
-
-/// Those that a scene reads, as far as can be told with nothing decoded.
-pub fn files_named_by(path: &Path, access: &Access) -> Vec<PathBuf> {
-    access.cancel();
-    _ = open_with(path, access, &|settings| settings);
-    access.files()
 }
 
 /// What to open for each built-in scene.

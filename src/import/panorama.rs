@@ -1,6 +1,6 @@
 //! An environment from a panorama, a cross, a strip, a KTX2 cube map or a folder of six faces.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use glam::{UVec2, Vec3};
@@ -57,16 +57,21 @@ fn linear_image(path: &Path) -> Result<Panorama> {
     })
 }
 
-fn strip_of_faces(folder: &Path) -> Result<Panorama> {
+/// In the order of the faces.
+pub fn face_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files: Vec<_> = std::fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
     files.sort();
     let stem = |file: &Path| file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let face = |names: &[&str; 3]| {
         let file = files.iter().find(|file| names.iter().any(|name| stem(file).ends_with(name)));
-        let file = file.with_context(|| format!("no file's name ends in {}", names.join(" or ")))?;
-        linear_image(file).with_context(|| file.display().to_string())
+        file.cloned().with_context(|| format!("no file's name ends in {}", names.join(" or ")))
     };
-    let faces: Vec<_> = FACE_NAMES.iter().map(face).collect::<Result<_>>()?;
+    FACE_NAMES.iter().map(face).collect()
+}
+
+fn strip_of_faces(folder: &Path) -> Result<Panorama> {
+    let face = |file: &PathBuf| linear_image(file).with_context(|| file.display().to_string());
+    let faces: Vec<_> = face_files(folder)?.iter().map(face).collect::<Result<_>>()?;
     let side = faces[0].size.x;
     ensure!(faces.iter().all(|face| face.size == UVec2::splat(side)), "its six faces are not squares of one size");
     Ok(Panorama { size: UVec2::new(side, 6 * side), texels: faces.into_iter().flat_map(|face| face.texels).collect() })

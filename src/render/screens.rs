@@ -48,7 +48,7 @@ fn view_of(screen: Screen, outer: &Frame, object: usize) -> Option<(Camera, UVec
     let (scene, pose) = (&outer.stage.scene, &outer.stage.pose);
     if let Screen::Camera(camera, size) = screen {
         return Some((
-            NodeCamera::placed(scene, pose, camera),
+            NodeCamera::placed(scene, pose, camera, size.x as f32 / size.y as f32),
             size,
             scene.cameras[camera].path.unwrap_or(outer.settings.path),
         ));

@@ -22,6 +22,8 @@ pub enum Target {
     Visible(usize),
     /// Of a rig.
     Weights(usize),
+    /// A rig, and one of its weights.
+    Weight(usize, usize),
     Factor(usize, Factor),
     UvOffset(usize, Slot),
     UvRotation(usize, Slot),
@@ -33,11 +35,40 @@ pub enum Target {
     OuterCone(usize),
     /// A camera's field of view, or its half height.
     Zoom(usize),
+    /// Its aspect ratio, or its half width.
+    FrameWidth(usize),
     Near(usize),
     Far(usize),
 }
 
+/// What a target is a part of.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Node,
+    Rig,
+    Material,
+    Light,
+    Camera,
+}
+
 impl Target {
+    /// With the owner's place in its list.
+    pub fn owner(mut self) -> (Owner, usize) {
+        let (owner, index) = self.owner_mut();
+        (owner, *index)
+    }
+
+    pub fn owner_mut(&mut self) -> (Owner, &mut usize) {
+        use Target::*;
+        match self {
+            Translation(it) | Rotation(it) | Scale(it) | Visible(it) => (Owner::Node, it),
+            Weights(it) | Weight(it, _) => (Owner::Rig, it),
+            Factor(it, _) | UvOffset(it, _) | UvRotation(it, _) | UvScale(it, _) => (Owner::Material, it),
+            LightColor(it) | LightIntensity(it) | LightRange(it) | InnerCone(it) | OuterCone(it) => (Owner::Light, it),
+            Zoom(it) | FrameWidth(it) | Near(it) | Far(it) => (Owner::Camera, it),
+        }
+    }
+
     /// The numbers in one of its values.
     pub fn width(self, scene: &Scene) -> usize {
         match self {
@@ -59,6 +90,7 @@ pub struct Animated {
     pub materials: Vec<Material>,
     pub lights: Vec<Light>,
     pub lenses: Vec<Lens>,
+    pub frame_widths: Vec<Option<f32>>,
 }
 
 impl Animated {
@@ -70,6 +102,7 @@ impl Animated {
             materials: scene.materials.clone(),
             lights: scene.lights.clone(),
             lenses: scene.cameras.iter().map(|camera| camera.lens).collect(),
+            frame_widths: scene.cameras.iter().map(|camera| camera.width).collect(),
         }
     }
 
@@ -87,6 +120,7 @@ impl Animated {
             }
             Target::Visible(node) => self.visible[node] = value[0] != 0.0,
             Target::Weights(rig) => self.weights[rig].copy_from_slice(value),
+            Target::Weight(rig, index) => self.weights[rig][index] = value[0],
             Target::Factor(material, factor) => self.materials[material].set(factor, value),
             Target::UvOffset(material, slot) | Target::UvRotation(material, slot) | Target::UvScale(material, slot) => {
                 let texture = self.materials[material].textures[slot as usize].as_mut();
@@ -109,6 +143,7 @@ impl Animated {
                 Lens::Perspective { fov, .. } => *fov = value[0].clamp(1e-6, 179f32.to_radians()),
                 Lens::Orthographic { half_height, .. } => *half_height = value[0].abs().max(1e-12),
             },
+            Target::FrameWidth(camera) => self.frame_widths[camera] = Some(value[0].abs()),
             Target::Near(camera) | Target::Far(camera) => {
                 let (Lens::Perspective { near, far, .. } | Lens::Orthographic { near, far, .. }) =
                     &mut self.lenses[camera];

@@ -1,5 +1,7 @@
 //! Keyframes, interpolated as the glTF 2.0 specification's appendix C says.
 
+use std::collections::HashMap;
+
 use glam::{Quat, Vec4};
 
 use super::animated::Target;
@@ -8,6 +10,27 @@ use super::animated::Target;
 pub struct Animation {
     pub name: String,
     pub channels: Vec<Channel>,
+}
+
+/// Which of a scene's animations play.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Clips {
+    One(usize),
+    /// On one timeline. Where two set the same thing, the later wins.
+    All,
+}
+
+/// Whether no two move the same thing, as when Blender writes one for each object.
+pub fn are_independent(animations: &[Animation]) -> bool {
+    let mut movers = HashMap::new();
+    for (clip, animation) in animations.iter().enumerate() {
+        for target in animation.channels.iter().flat_map(|channel| &channel.targets) {
+            if *movers.entry(target.owner()).or_insert(clip) != clip {
+                return false;
+            }
+        }
+    }
+    true
 }
 
 #[derive(Clone)]

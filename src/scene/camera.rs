@@ -52,15 +52,27 @@ pub struct NodeCamera {
     pub index: usize,
     pub node: usize,
     pub lens: Lens,
+    /// If its frame has a shape of its own: the aspect ratio or, for an orthographic lens, the half width.
+    pub width: Option<f32>,
     /// The path that it draws with, unless the user says otherwise.
     pub path: Option<RenderPath>,
 }
 
 impl NodeCamera {
-    /// `index` is its place among the scene's cameras.
-    pub fn placed(scene: &Scene, pose: &Pose, index: usize) -> Camera {
+    /// `index` is its place among the scene's cameras. All of its frame fits in a picture of this `aspect`.
+    pub fn placed(scene: &Scene, pose: &Pose, index: usize, aspect: f32) -> Camera {
         let transform = pose.world_from_node(scene.cameras[index].node);
-        Camera::new(transform.translation.into(), orientation(&transform), pose.values.lenses[index])
+        let mut lens = pose.values.lenses[index];
+        match (&mut lens, pose.values.frame_widths[index]) {
+            (Lens::Perspective { fov, .. }, Some(own_aspect)) if own_aspect > aspect => {
+                *fov = (2.0 * ((*fov / 2.0).tan() * own_aspect / aspect).atan()).min(179f32.to_radians().max(*fov));
+            }
+            (Lens::Orthographic { half_height, .. }, Some(half_width)) => {
+                *half_height = half_height.max(half_width / aspect);
+            }
+            _ => {}
+        }
+        Camera::new(transform.translation.into(), orientation(&transform), lens)
     }
 }
 
@@ -134,7 +146,7 @@ impl Camera {
             return Ok(Self::looking_at(eye, target, framing.lens));
         }
         let Some(name) = &settings.camera else { return Ok(framing) };
-        let mut camera = NodeCamera::placed(scene, pose, find(scene, name)?);
+        let mut camera = NodeCamera::placed(scene, pose, find(scene, name)?, settings.aspect());
         if let (Lens::Perspective { fov: own, .. }, Some(_)) = (&mut camera.lens, settings.fov) {
             *own = fov;
         }

@@ -68,6 +68,10 @@ impl Geometry {
         4 * floats * (1 + self.morph_targets.len()) + self.influences.len() * size_of::<[Influence; 4]>()
     }
 
+    pub fn bytes(&self) -> usize {
+        self.positions.len() * self.bytes_per_vertex() + size_of_val(&self.indices[..])
+    }
+
     /// A geometry whose vertex `i` is a copy of this one's vertex `sources[i]`.
     pub fn gathered(&self, sources: &[u32], indices: Vec<u32>) -> Self {
         fn gather<T: Copy>(stream: &[T], sources: &[u32]) -> Vec<T> {

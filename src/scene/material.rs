@@ -5,7 +5,7 @@ use glam::{UVec2, Vec3, Vec4};
 use super::{
     settings::{Choice, choice},
     shader::UserShader,
-    state::State,
+    state::{Blend, BlendMode, State},
     texture::{Encoding, Sampler, Texture},
 };
 
@@ -241,6 +241,20 @@ impl Material {
                     && (varies(Factor::SpecularColor, Slot::SpecularColor) || self.strays(Factor::Ior, 1.5))
             }
         }
+    }
+
+    /// Whether nothing shows of its base colour where the alpha is 0.
+    pub fn hides_clear_texels(&self) -> bool {
+        match self.alpha {
+            Alpha::Opaque => false,
+            Alpha::Mask => self.alpha_cutoff > 0.0,
+            Alpha::Blend => matches!(self.state.blend, Blend::Named(mode) if mode != BlendMode::Premultiplied),
+        }
+    }
+
+    /// KHR_materials_volume: `doubleSided` has no effect on the boundary of a volume.
+    pub fn shows_back_faces(&self) -> bool {
+        self.double_sided && !(self.has(Layer::Transmission) && self.strays(Factor::Thickness, 0.0))
     }
 
     pub fn lets_light_through(&self) -> bool {

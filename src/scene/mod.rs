@@ -9,7 +9,8 @@ pub mod edits;
 pub mod geometry;
 pub mod light;
 pub mod material;
-mod merge;
+pub mod merge;
+pub mod names;
 pub mod node;
 pub mod origins;
 pub mod panorama;
@@ -29,7 +30,7 @@ use std::borrow::Cow;
 use anyhow::{Result, anyhow};
 use glam::DVec3;
 
-use animation::Animation;
+use animation::{Animation, Clips};
 use camera::NodeCamera;
 use geometry::Geometry;
 use light::{Emitter, Light};
@@ -38,6 +39,9 @@ use node::{Node, Transform};
 use rig::{Joint, Rig};
 use settings::Settings;
 use texture::Image;
+
+/// What the `animation` setting takes for every clip at once.
+pub const ALL_CLIPS: &str = "all";
 
 #[derive(Clone, Default)]
 pub struct Scene {
@@ -50,6 +54,8 @@ pub struct Scene {
     pub lights: Vec<Light>,
     pub cameras: Vec<NodeCamera>,
     pub animations: Vec<Animation>,
+    /// No two of the animations move the same thing, so by default all play.
+    pub has_independent_clips: bool,
     pub probes: Vec<Probe>,
     pub effects: Vec<shader::Effect>,
     pub rigs: Vec<Rig>,
@@ -154,17 +160,30 @@ impl Scene {
         }
     }
 
-    /// The one that the settings choose. `None` if there are none.
-    pub fn animation(&self, settings: &Settings) -> Result<Option<usize>> {
-        match &settings.animation {
-            Some(name) => choose("animation", name, self.animations.iter().map(|it| &it.name)).map(Some),
-            None => Ok((!self.animations.is_empty()).then_some(0)),
+    /// What the settings choose. `None` if there are no animations.
+    pub fn animation(&self, settings: &Settings) -> Result<Option<Clips>> {
+        let names = self.animations.iter().map(|it| &it.name);
+        let clips = match &settings.animation {
+            // A clip may itself have that name.
+            Some(name) if name.eq_ignore_ascii_case(ALL_CLIPS) && !names.clone().any(|it| it == name) => Clips::All,
+            Some(name) => Clips::One(choose("animation", name, names)?),
+            None if self.has_independent_clips => Clips::All,
+            None => Clips::One(0),
+        };
+        Ok((!self.animations.is_empty()).then_some(clips))
+    }
+
+    pub fn clips(&self, clips: Option<Clips>) -> &[Animation] {
+        match clips {
+            Some(Clips::One(index)) => &self.animations[index..=index],
+            Some(Clips::All) => &self.animations,
+            None => &[],
         }
     }
 
     /// The seconds of the animation that the settings choose.
     pub fn duration(&self, settings: &Settings) -> f32 {
-        self.animation(settings).ok().flatten().map_or(0.0, |index| self.animations[index].duration())
+        self.clips(self.animation(settings).ok().flatten()).iter().map(Animation::duration).fold(0.0, f32::max)
     }
 
     /// Replaces each geometry that takes more than its `limit` of bytes with several smaller ones.
@@ -172,7 +191,7 @@ impl Scene {
         let mut further_parts = Vec::new();
         for index in 0..self.geometries.len() {
             let (whole, first) = (&self.geometries[index], self.geometries.len());
-            if whole.positions.len() * whole.bytes_per_vertex() + size_of_val(&whole.indices[..]) > limit(whole) {
+            if whole.bytes() > limit(whole) {
                 let parts = whole.split(limit(whole));
                 self.geometries.extend(parts);
                 self.geometries.swap_remove(index);

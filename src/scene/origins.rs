@@ -8,6 +8,7 @@ use super::{
     Scene,
     light::LightType,
     name_or,
+    names::printable,
     property::Thing,
     settings::{Settings, choice},
 };
@@ -39,7 +40,8 @@ pub struct Origins {
     pub text: Option<String>,
     /// What the file itself asks for.
     pub settings: Settings,
-    pub models: Vec<Spans>,
+    /// For each model, its copies. They share the addresses of the first.
+    pub models: Vec<Vec<Spans>>,
     /// What is not part of a model. Copies share an address.
     pub own: Vec<(Thing, Address)>,
     /// Materials that were copied, one for each mirror, and their originals.
@@ -77,8 +79,10 @@ impl Scene {
             Thing::Material(index) if own.is_none() => (List::Materials, index),
             _ => return own,
         };
-        let (model, spans) = self.origins.models.iter().enumerate().find(|it| it.1[list as usize].contains(&index))?;
-        let (names, place) = (self.names_in(spans, list), index - spans[list as usize].start);
+        let (model, span) = self.origins.models.iter().enumerate().find_map(|(model, copies)| {
+            Some((model, copies.iter().map(|spans| &spans[list as usize]).find(|span| span.contains(&index))?))
+        })?;
+        let (names, place) = (self.names_in(&self.origins.models[model][0], list), index - span.start);
         let namesakes = |names: &[Cow<str>], name| names.iter().filter(|it| *it == name).count();
         let key = match namesakes(&names, &names[place]) {
             1 => names[place].to_string(),
@@ -100,10 +104,10 @@ impl Scene {
         };
         let mut things: Vec<_> = self.origins.own.iter().filter(is_there).map(|own| own.0).collect();
         if let Address::InModel(model, list, key) = address
-            && let Some(spans) = self.origins.models.get(*model)
+            && let Some(copies) = self.origins.models.get(*model)
         {
-            let places = places_of(key, &self.names_in(spans, *list)).into_iter();
-            things.extend(places.map(|place| spans[*list as usize].start + place).filter_map(|index| match list {
+            let places = places_of(key, &self.names_in(&copies[0], *list)).into_iter();
+            things.extend(places.flat_map(|place| in_each_copy(copies, *list, place)).filter_map(|index| match list {
                 List::Materials => Some(Thing::Material(index)),
                 List::Lights => Some(Thing::Light(index)),
                 List::Nodes => Some(Thing::Node(index)),
@@ -116,13 +120,20 @@ impl Scene {
     }
 }
 
+/// The things that are at one place in a model's list. Its copies share their materials.
+pub fn in_each_copy(copies: &[Spans], list: List, place: usize) -> impl Iterator<Item = usize> {
+    let distinct = if list == List::Materials { &copies[..1] } else { copies };
+    distinct.iter().map(move |spans| spans[list as usize].start + place)
+}
+
 /// All of that name, or for `NAME#2` the second of them.
 pub fn places_of(key: &str, names: &[Cow<str>]) -> Vec<usize> {
+    let key = printable(key);
     let named = |name| (0..names.len()).filter(move |&place| names[place] == name);
     let numbered = || {
         let (name, number) = key.rsplit_once('#')?;
         named(name).nth(number.parse::<usize>().ok()?.checked_sub(1)?)
     };
-    let all: Vec<_> = named(key).collect();
+    let all: Vec<_> = named(&key).collect();
     if all.is_empty() { numbered().into_iter().collect() } else { all }
 }

@@ -2,14 +2,15 @@ use glam::{Affine3A, DAffine3, DVec3, Vec3};
 
 use super::{
     Scene,
-    animated::{Animated, Target},
+    animated::{Animated, Owner},
+    animation::Clips,
     bounds::Bounds,
     light::PlacedLight,
     rig::Extent,
 };
 
-/// Seconds into one of the scene's animations.
-pub type Cue = Option<(usize, f32)>;
+/// Seconds into some of the scene's animations.
+pub type Cue = Option<(Clips, f32)>;
 
 /// A scene at one time, with its `origin` moved to zero. Going to another time touches only what moves.
 pub struct Pose {
@@ -93,7 +94,7 @@ impl Pose {
         }
         self.cue = cue;
         let (Some((animation, time)), mut value) = (cue, Vec::new()) else { return };
-        for channel in &scene.animations[animation].channels {
+        for channel in scene.clips(Some(animation)).iter().flat_map(|clip| &clip.channels) {
             channel.sample(time, &mut value);
             channel.targets.iter().for_each(|&target| self.values.set(target, &value));
         }
@@ -192,19 +193,17 @@ impl Moving {
     pub fn moves(&self, node: usize) -> bool {
         self.nodes_move.get(node) == Some(&true)
     }
-    fn under(scene: &Scene, animation: Option<usize>) -> Self {
+    fn under(scene: &Scene, animation: Option<Clips>) -> Self {
         let (mut moving, mut moves, mut deforms) =
             (Self::default(), vec![false; scene.nodes.len()], vec![false; scene.rigs.len()]);
-        for &target in
-            animation.iter().flat_map(|&it| &scene.animations[it].channels).flat_map(|channel| &channel.targets)
-        {
-            use Target::*;
-            match target {
-                Translation(node) | Rotation(node) | Scale(node) | Visible(node) => moves[node] = true,
-                Weights(rig) => deforms[rig] = true,
-                Factor(it, _) | UvOffset(it, _) | UvRotation(it, _) | UvScale(it, _) => moving.materials.push(it),
-                LightColor(_) | LightIntensity(_) | LightRange(_) | InnerCone(_) | OuterCone(_) => moving.lights = true,
-                Zoom(_) | Near(_) | Far(_) => {}
+        let channels = scene.clips(animation).iter().flat_map(|clip| &clip.channels);
+        for target in channels.flat_map(|channel| &channel.targets) {
+            match target.owner() {
+                (Owner::Node, node) => moves[node] = true,
+                (Owner::Rig, rig) => deforms[rig] = true,
+                (Owner::Material, material) => moving.materials.push(material),
+                (Owner::Light, _) => moving.lights = true,
+                (Owner::Camera, _) => {}
             }
         }
         for (index, node) in scene.nodes.iter().enumerate() {

@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use latelight::{
-    analysis::difference::psnr,
     import,
     scene::settings::{Environment, RenderPath, Settings, ViewMode},
 };
 
 use crate::{
     paths::assert_paths_agree,
-    support::{GPU, drawn, picture, plain_settings},
+    support::{GPU, drawn, picture, plain_settings, psnr},
 };
 
 fn scenes_under(folder: &Path) -> Vec<PathBuf> {

@@ -1,21 +1,13 @@
 //! Files that are damaged, or ask for too much.
 
-use latelight::{
-    analysis::headless::Headless,
-    import,
-    scene::settings::{Settings, ViewMode},
-};
-use serde_json::{Value, json};
+use latelight::{import, scene::settings::ViewMode};
+use serde_json::json;
 
-use crate::{
-    materials::with_every_layer,
-    support::{
-        GPU,
-        gltf::{File, data_uri, encode, png, uastc, write},
-        picture, plain_settings,
-        program::run,
-        samples::{QUARTERS, head_on, open_bytes, rigged, skinned, textured},
-    },
+use crate::support::{
+    gltf::{File, data_uri, encode, png, write, zipped},
+    ktx, picture,
+    program::run,
+    samples::{QUARTERS, head_on, open_bytes, open_scene_file, rigged, textured},
 };
 
 #[test]
@@ -50,55 +42,6 @@ fn a_file_cut_short_anywhere_is_refused() {
             assert!(error.contains("truncated"), "{error}");
         }
     }
-}
-
-fn pointers_to_values(value: &Value, pointer: String) -> Vec<String> {
-    let children: Vec<(String, &Value)> = match value {
-        Value::Object(fields) => fields.iter().map(|(key, field)| (key.clone(), field)).collect(),
-        Value::Array(items) => items.iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect(),
-        _ => return vec![pointer],
-    };
-    children.into_iter().flat_map(|(key, child)| pointers_to_values(child, format!("{pointer}/{key}"))).collect()
-}
-
-#[test]
-fn no_value_in_a_file_causes_a_panic_or_a_device_error() {
-    let (mut opened, random) = (0, &mut fastrand::Rng::with_seed(1));
-    for (sample, share) in [(rigged(), 1.0), (skinned(), 0.5), (with_every_layer(), 0.15)] {
-        let pointers = pointers_to_values(&sample.json, String::new());
-        for pointer in pointers.iter().filter(|it| !it.contains("/joints/") || it.ends_with("/299")) {
-            let values = [json!(0), json!(-1), json!(u32::MAX), json!(1e38), json!("?"), Value::Null];
-            for value in values.into_iter().filter(|_| random.f32() < share) {
-                let mut file = sample.clone();
-                *file.json.pointer_mut(pointer).unwrap() = value;
-                opened += draws(&file.embedded());
-            }
-        }
-    }
-    assert!(opened > 100);
-}
-
-#[test]
-fn no_damaged_byte_causes_a_panic() {
-    let random = &mut fastrand::Rng::with_seed(2);
-    let mut opened = 0;
-    for _ in 0..150 {
-        let (mut whole, mut image) = ([rigged, skinned][random.usize(..2)]().binary(), uastc([9; 4]));
-        for (bytes, first) in [(&mut whole, 400), (&mut image, 256)] {
-            let place = bytes.len() - 1 - random.usize(..first);
-            bytes[place] = random.u8(..);
-        }
-        opened += draws(&whole) + draws(&textured().with("/images/0/uri", data_uri(&image).into()).embedded());
-    }
-    assert!(opened > 50);
-}
-
-/// 1 if the file opens and 0 if it is refused.
-fn draws(bytes: &[u8]) -> usize {
-    let settings = Settings { time: Some(1.0), lights: 3, ..plain_settings(1, 1) };
-    let drawn = open_bytes(bytes).and_then(|scene| Headless::open(&GPU, scene, &settings)?.draw(&settings));
-    GPU.check().unwrap();
-    drawn.is_ok().into()
 }
 
 #[test]
@@ -150,4 +93,95 @@ fn only_the_window_climbs_out_of_the_folder_or_does_without_a_texture() {
     let scene = in_window("gone.png");
     assert!(scene.warnings[0].contains("gone.png"));
     assert_eq!(picture(&scene, &head_on(ViewMode::Albedo, 64))[0], [255, 0, 255, 255]);
+}
+
+#[test]
+fn gltf_1_is_named_as_the_cause() {
+    let json = br#"{"asset": {"version": "1.0"}, "scene": "s", "scenes": {"s": {"nodes": ["n"]}}, "nodes": {"n": {}}}"#;
+    let lengths = [1, 20 + json.len() as u32, json.len() as u32, 0];
+    let binary = [b"glTF", bytemuck::cast_slice(&lengths), &json[..]].concat();
+    for bytes in [&json[..], &binary, br#"{"scene": "s", "meshes": {}}"#] {
+        let error = format!("{:#}", open_bytes(bytes).err().unwrap());
+        assert!(error.contains("it is glTF 1.0"), "{error}");
+    }
+}
+
+#[test]
+fn a_ktx2_level_that_claims_terabytes_is_refused() {
+    let (folder, mut image) = (tempfile::tempdir().unwrap(), ktx::uastc_of(ktx::RGBA, [9; 4], true));
+    let save = |image: &[u8]| {
+        write(folder.path(), "a.glb", &textured().with("/images/0/uri", data_uri(image).into()).binary());
+        run(folder.path(), "render a.glb -o a.png --size 4x4 --samples 1")
+    };
+    save(&image).succeeded();
+    image[ktx::FIRST_LENGTH].copy_from_slice(&(1u64 << 45).to_le_bytes());
+    save(&image).assert_fails_with("level 0 of the KTX2 image claims");
+}
+
+#[test]
+fn a_short_scene_file_that_asks_for_gigabytes_is_refused() {
+    let repeated = |entry: &dyn Fn(u32) -> String, times| (0..times).map(entry).collect::<String>();
+    let texts = [
+        repeated(&|_| "[[shapes]]\nshape = 'cube'\ncopies = 65536\n".to_owned(), 20),
+        repeated(&|_| "[[lights]]\ntype = 'point'\ncopies = 65536\nspin = 9\n".to_owned(), 5),
+        repeated(&|index| format!("[[shapes]]\nshape = 'plane'\nsegments = {}\n", 512 - index), 20),
+        "materials.m.mirror = true\nshapes = [{ shape = 'square', material = 'm', copies = 65536 }]".to_owned(),
+        "models = [{ file = 'demo', copies = 65536 }]".to_owned(),
+    ];
+    for text in texts {
+        let error = format!("{:#}", open_scene_file(&text, &[]).err().expect(&text));
+        assert!(error.contains("the limit"), "{error}");
+    }
+    assert_eq!(open_scene_file("shapes = [{ shape = 'cube', copies = 65536 }]", &[]).unwrap().objects.len(), 65_536);
+}
+
+#[test]
+fn a_stray_keyframe_does_not_start_an_endless_sequence() {
+    let (folder, mut file) = (tempfile::tempdir().unwrap(), rigged());
+    let times = file.floats(&[[0.0], [3e38]]);
+    write(folder.path(), "a.glb", &file.with("/animations/0/samplers/0/input", times.into()).binary());
+    // A folder in the second frame's place ends a sequence that does start.
+    std::fs::create_dir(folder.path().join("a-0002.png")).unwrap();
+    run(folder.path(), "render a.glb -o a.png --size 4x4 --sequence animation").assert_fails_with("give --frames");
+    assert!(!folder.path().join("a-0001.png").exists());
+}
+
+#[test]
+fn an_archive_is_confined_and_cannot_unpack_without_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let outside = write(folder.path(), "wood.png", &png(2, &QUARTERS));
+    let naming = |uri: &str| textured().with("/images/0/uri", uri.into()).binary();
+    let cases = [
+        (zipped(&[("a.glb", &naming("wood.png"))]), "the archive does not hold it"),
+        (zipped(&[("a.glb", &naming("../wood.png"))]), "outside the archive"),
+        (zipped(&[("a.glb", &naming(outside.to_str().unwrap()))]), "outside the archive"),
+        (zipped(&[("a.glb", &naming("big.png")), ("big.png", &vec![0; 97 << 20])]), "the limit"),
+        (zipped(&[("notes.txt", b"eggs")]), "holds no .gltf"),
+    ];
+    for (archive, cause) in cases {
+        write(folder.path(), "a.zip", &archive);
+        run(folder.path(), "info a.zip --root .").assert_fails_with(cause);
+    }
+}
+
+#[test]
+fn the_root_confines_a_scene_files_paths() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("job")).unwrap();
+    write(folder.path(), "wood.png", &png(2, &QUARTERS));
+    write(folder.path(), "a.glb", &File::square().binary());
+    write(folder.path(), "s.wgsl", b"fn edit_surface(s: ptr<function, Surface>, at: Point) {}");
+    let lines = [
+        "models = [{ file = '../a.glb' }]",
+        "materials.m.textures.normal = '../wood.png'",
+        "materials.m.shader = '../s.wgsl'",
+        "lights = [{ type = 'spot', cookie = '../wood.png' }]",
+        "settings.environment = '../wood.png'",
+    ];
+    for line in lines {
+        write(folder.path(), "job/scene.toml", format!("version = 1\n{line}").as_bytes());
+        run(folder.path(), "info job/scene.toml --root job").assert_fails_with("is outside");
+        run(folder.path(), "info job/scene.toml --root .").succeeded();
+        run(folder.path(), "info job/scene.toml").succeeded();
+    }
 }

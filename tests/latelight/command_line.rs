@@ -5,6 +5,7 @@ use tempfile::TempDir;
 use crate::support::{
     gltf::{File, write},
     program::{latelight, outcome, run},
+    psnr,
 };
 
 /// A folder that holds square.glb.
@@ -61,7 +62,7 @@ fn bench_reports_json_and_its_last_frame_is_the_frame_at_that_time() {
 
     run(folder.path(), &format!("render {flags} --time 0.1 --samples 1 -o same.png")).succeeded();
     let [last, same] = ["last.png", "same.png"].map(|name| image::open(folder.path().join(name)).unwrap().into_rgba8());
-    assert!(latelight::analysis::difference::psnr(last.as_chunks().0, same.as_chunks().0) > 65.0);
+    assert!(psnr(last.as_chunks().0, same.as_chunks().0) > 65.0);
 }
 
 #[test]

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use egui::{Key, Modifiers, pos2, vec2};
-use latelight::{analysis::difference::psnr, scene::material::Alpha};
+use latelight::scene::material::Alpha;
 use tempfile::TempDir;
 
 use crate::support::{
     gltf::{File, write},
     interface::Interface,
     program::{latelight, outcome},
+    psnr,
 };
 
 const CTRL: Modifiers = Modifiers::COMMAND;

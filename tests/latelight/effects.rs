@@ -2,7 +2,6 @@
 
 use glam::{Quat, Vec3, Vec4, vec3};
 use latelight::{
-    analysis::{difference::psnr, headless::Headless},
     gpu::Recorder,
     render::{self, View},
     scene::{
@@ -17,7 +16,7 @@ use latelight::{
 use crate::{
     paths::{assert_paths_agree, from_the_middle},
     support::{
-        GPU, drawn, middle, picture, place, plain_settings, radiance,
+        GPU, converged, drawn, middle, picture, place, plain_settings, psnr, radiance,
         scenes::{ball, clutter, wall},
     },
 };
@@ -28,12 +27,6 @@ fn unlit(color: Vec3) -> Material {
 
 fn facing(side: u32) -> Settings {
     Settings { eye: place(Vec3::Z * 4.0), target: place(Vec3::ZERO), fov: Some(90.0), ..plain_settings(side, side) }
-}
-
-fn converged(scene: &Scene, settings: &Settings) -> Headless<'static> {
-    let mut it = Headless::open(&GPU, scene.clone(), settings).unwrap();
-    it.converge(settings).unwrap();
-    it
 }
 
 #[test]

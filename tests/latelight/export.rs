@@ -2,7 +2,6 @@
 
 use glam::{Vec3, vec3};
 use latelight::{
-    analysis::difference::psnr,
     export::Picture,
     gpu::Gpu,
     import,
@@ -19,6 +18,7 @@ use crate::support::{
     gltf::{File, png, write},
     lesser_gpu, place, plain_settings,
     program::run,
+    psnr,
     scenes::clutter,
 };
 
@@ -123,22 +123,9 @@ fn a_folder_stands_for_its_models_and_no_models_texture_is_overwritten() {
 }
 
 #[test]
-fn no_command_overwrites_what_it_reads() {
+fn a_png_says_that_it_is_srgb() {
     let folder = tempfile::tempdir().unwrap();
-    let mut textured = File::square();
-    textured.json["materials"][0]["emissiveTexture"] = textured.texture(1, &[[0; 4]]);
-    write(folder.path(), "a.gltf", &textured.with("/images/0/uri", json!("deferred.png")).embedded());
-    write(folder.path(), "deferred.png", &png(1, &[[9, 9, 9, 255]]));
-    run(folder.path(), "probe a.gltf -o sky.exr --side 4 --samples 1").succeeded();
-    let inputs = || ["a.gltf", "deferred.png", "sky.exr"].map(|name| std::fs::read(folder.path().join(name)).unwrap());
-    let before = inputs();
-    for command in [
-        "bench --frames 1 -o ./deferred.png",
-        "bench --frames 1 --trace a.gltf",
-        "compare --paths deferred,forward-plus --frames 8 -o .",
-        "probe --environment sky.exr -o sky.exr",
-    ] {
-        run(folder.path(), &format!("{command} a.gltf --size 8x8")).assert_fails_with("a file that a scene reads");
-    }
-    assert!(inputs() == before);
+    run(folder.path(), "render example:toon -o a.png --size 8x8 --samples 1").succeeded();
+    let file = std::io::BufReader::new(std::fs::File::open(folder.path().join("a.png")).unwrap());
+    assert!(png::Decoder::new(file).read_info().unwrap().info().srgb.is_some());
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use latelight::{
-    analysis::{difference::psnr, headless::Headless},
+    analysis::headless::Headless,
     render::{RankedLight, step_down},
     scene::{
         Scene,
@@ -16,7 +16,7 @@ use latelight::{
 use crate::{
     paths::from_the_middle,
     support::{
-        GPU, drawn, middle, picture, place, plain_settings, radiance,
+        GPU, drawn, middle, picture, place, plain_settings, psnr, radiance,
         scenes::{ball, clutter, point, sun, wall, within},
     },
 };

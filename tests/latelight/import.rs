@@ -4,6 +4,7 @@ use glam::{Vec3, vec3};
 use latelight::{
     import,
     scene::{
+        animation::Clips,
         light::LightKind,
         pose::Pose,
         settings::{Settings, ViewMode},
@@ -12,7 +13,7 @@ use latelight::{
 use serde_json::json;
 
 use crate::support::{
-    GPU,
+    GPU, assert_near,
     gltf::{File, write},
     middle, picture, place, plain_settings,
     samples::{QUARTERS, head_on, open, open_bytes, rigged, textured},
@@ -90,7 +91,7 @@ fn lights_and_cameras_follow_their_animated_parents() {
     for (time, position) in
         [(None, vec3(5.0, 0.0, 2.0)), (Some(0.5), vec3(0.0, 1.0, 2.0)), (Some(7.0), vec3(0.0, 4.0, 2.0))]
     {
-        pose.go_to(&scene, time.map(|time| (0, time)));
+        pose.go_to(&scene, time.map(|time| (Clips::One(0), time)));
         let light = pose.lights().next().unwrap();
         assert_eq!((light.position, light.direction), (position, Vec3::NEG_Z));
         assert_eq!((light.emitter.intensity, light.emitter.range), (vec3(8.0, 4.0, 0.0), Some(9.0)));
@@ -103,11 +104,6 @@ fn lights_and_cameras_follow_their_animated_parents() {
 
 fn shown(file: &File, view: ViewMode) -> [u8; 4] {
     middle(&picture(&open(file), &head_on(view, 3)))
-}
-
-#[track_caller]
-fn assert_near(found: [u8; 4], due: [u8; 3]) {
-    assert!(found.iter().zip(due).all(|(found, due)| found.abs_diff(due) <= 2), "{found:?} where {due:?} is due");
 }
 
 #[test]
@@ -185,7 +181,7 @@ fn images_of_any_kind_serve_as_both_colour_and_data_whatever_their_mime_type() {
         (grey.to_rgb8().into(), image::ImageFormat::WebP),
     ];
     let encoded = kinds.map(|(image, format)| crate::support::gltf::encode(&image, format));
-    for bytes in encoded.into_iter().chain([crate::support::gltf::uastc([100, 100, 100, 255])]) {
+    for bytes in encoded.into_iter().chain([crate::support::ktx::uastc([100, 100, 100, 255])]) {
         let image = json!([{"uri": crate::support::gltf::data_uri(&bytes), "mimeType": "image/gif"}]);
         let file = textured().with("/images", image).with("/materials/0/occlusionTexture", json!({"index": 0}));
         [ViewMode::Albedo, ViewMode::Occlusion].into_iter().for_each(|view| assert_near(shown(&file, view), [100; 3]));

@@ -3,14 +3,11 @@
 use std::f32::consts::PI;
 
 use glam::{Vec3, vec3};
-use latelight::{
-    analysis::difference::psnr,
-    scene::{
-        Scene,
-        material::{Material, Model},
-        node::Transform,
-        settings::{Choice, Environment, RenderPath, Settings, ViewMode},
-    },
+use latelight::scene::{
+    Scene,
+    material::{Material, Model},
+    node::Transform,
+    settings::{Choice, Environment, RenderPath, Settings, ViewMode},
 };
 use serde_json::json;
 
@@ -19,7 +16,7 @@ use crate::{
     support::{
         drawn,
         gltf::File,
-        middle, picture, place, plain_settings, radiance,
+        middle, picture, place, plain_settings, psnr, radiance,
         samples::{head_on, open},
         scenes::{add_wall, ball, point, sun, wall},
     },

@@ -2,7 +2,6 @@
 
 use egui::{Key, Modifiers};
 use latelight::{
-    analysis::difference::psnr,
     gpu::{Fault, Gpu},
     scene::settings::{Environment, ViewMode},
 };
@@ -11,6 +10,7 @@ use crate::support::{
     GPU,
     gltf::{File, png, write},
     interface::Interface,
+    psnr,
 };
 
 #[test]

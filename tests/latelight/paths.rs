@@ -2,7 +2,6 @@
 
 use glam::{Quat, Vec3};
 use latelight::{
-    analysis::difference::psnr,
     gpu::Recorder,
     render::{self, View},
     scene::{
@@ -16,7 +15,7 @@ use latelight::{
 };
 
 use crate::support::{
-    GPU, drawn, picture, place, plain_settings,
+    GPU, drawn, picture, place, plain_settings, psnr,
     scenes::{clutter, within},
 };
 
@@ -63,7 +62,7 @@ fn the_paths_agree_through_any_lens() {
     for lens in lenses {
         let mut scene = clutter(40, 300);
         let node = scene.add_node(None, Transform::aimed(Vec3::Y, Vec3::NEG_Z * 2.0));
-        scene.cameras.push(NodeCamera { name: String::new(), index: 0, node, lens, path: None });
+        scene.cameras.push(NodeCamera { name: String::new(), index: 0, node, lens, width: None, path: None });
         let settings = Settings { camera: Some("0".to_owned()), ..plain_settings(120, 75) };
         assert_paths_agree(&scene, &settings, &format!("{lens:?}"));
     }
@@ -92,7 +91,7 @@ fn culling_hidden_objects_changes_no_pixel() {
             _ => Lens::Perspective { fov: 1.0, near: 0.01, far: f32::INFINITY },
         };
         let node = scene.add_node(None, Transform::aimed(within(random, -9.0, 9.0), Vec3::ZERO));
-        scene.cameras.push(NodeCamera { name: String::new(), index: 0, node, lens, path: None });
+        scene.cameras.push(NodeCamera { name: String::new(), index: 0, node, lens, width: None, path: None });
         let settings =
             Settings { camera: Some("0".to_owned()), path: RenderPath::ForwardPlus, ..plain_settings(333, 200) };
 

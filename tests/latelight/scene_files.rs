@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::{Vec3, Vec4, vec3};
 use latelight::{
-    analysis::{difference::psnr, headless::Headless},
+    analysis::headless::Headless,
     import,
     scene::{
         Scene,
@@ -17,7 +17,7 @@ use crate::support::{
     GPU, drawn,
     gltf::{png, write},
     interface::Interface,
-    middle, picture, place, plain_settings, radiance,
+    middle, picture, place, plain_settings, psnr, radiance,
     samples::{QUARTERS, rigged},
 };
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 use latelight::{
-    analysis::{difference::psnr, headless::Headless},
+    analysis::headless::Headless,
     scene::{
         Casting, Scene,
         animated::Target,
@@ -18,7 +18,7 @@ use latelight::{
 use crate::{
     paths::from_the_middle,
     support::{
-        GPU, drawn, picture, place, plain_settings, radiance,
+        GPU, drawn, picture, place, plain_settings, psnr, radiance,
         samples::{open, skinned},
         scenes::{clutter, point, sun, wall},
     },

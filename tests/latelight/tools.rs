@@ -26,7 +26,7 @@ fn interface() -> Interface {
             point(Vec3::splat(20.0 * 0.5f32.powi(light)), None),
         );
     }
-    scene.origins.models = vec![scene.spans_since(&Default::default())];
+    scene.origins.models = vec![vec![scene.spans_since(&Default::default())]];
     Interface::of(scene, Settings { time: Some(0.0), ..plain_settings(1, 1) })
 }
 
@@ -89,8 +89,13 @@ fn a_sweep_can_be_cancelled_or_run_to_its_end() {
     assert!((0..5).filter(|_| it.step()).count() >= 3);
     it.click("Cancel");
     it.assert_says("constant overlap of 8 lights");
+    assert!(!it.says("at 16,384"));
     it.click("Start");
-    it.assert_says("Start");
+    let plot = it.harness.get_by_label_contains("Plot.").accesskit_node().label().unwrap();
+    let ends: Vec<Vec<_>> = plot.split(". ").skip(1).map(|end| end.split(' ').collect()).collect();
+    assert!(ends.iter().map(|end| end[0]).eq(["deferred", "forward-plus", "vertex-lit"]), "{plot}");
+    assert!(ends.iter().all(|end| end[2].replace(',', "").parse::<f64>().unwrap() > 0.0), "{plot}");
+    assert!(plot.contains("at 16,384") && it.says("Start"), "{plot}");
     it.click("View");
     it.assert_says("1 object, 10 lights");
 }

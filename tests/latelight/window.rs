@@ -57,3 +57,44 @@ fn preferences_of_version_1_are_read_whole() {
     assert_eq!((it.panel_width, it.tree_height, it.recent), (300.0, 99.0, vec!["/a.glb".into()]));
     assert_eq!(Preferences::in_file(write(folder.path(), "odd.toml", b"zoom = nan")).zoom, 1.0);
 }
+
+#[test]
+fn preferences_keep_a_later_versions_keys_and_another_windows_changes() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = b"version = 7\nzoom = 1.5\npanel-width = 'wide'\nrecent = ['/old.glb']\n[later]\ntheme = 'dark'\n";
+    let file = write(folder.path(), "preferences.toml", text);
+    let [mut first, mut second] = [(); 2].map(|()| Preferences::in_file(file.clone()));
+    first.remember("/a.glb".as_ref());
+    second.remember("/b.glb".as_ref());
+    (first.maximized, second.tree_height) = (true, 99.0);
+    first.save();
+    second.save();
+
+    let saved: toml::Table = std::fs::read_to_string(&file).unwrap().parse().unwrap();
+    assert_eq!([&saved["version"], &saved["panel-width"]], [&7.into(), &"wide".into()]);
+    assert_eq!(saved["later"]["theme"].as_str(), Some("dark"));
+    let it = Preferences::in_file(file);
+    assert_eq!((it.zoom, it.maximized, it.tree_height), (1.5, true, 99.0));
+    assert_eq!(it.recent, ["/b.glb", "/a.glb", "/old.glb"].map(std::path::PathBuf::from));
+}
+
+#[test]
+fn a_signal_leaves_the_unsaved_edits_in_a_file() {
+    for signal in [libc::SIGINT, libc::SIGTERM] {
+        let home = tempfile::tempdir().unwrap();
+        let model = write(home.path(), "square.glb", &File::square().binary());
+        let screen = Screen::with(&format!("{} --samples 1 --size 800x500", model.display()), home.path());
+        screen.wait_for("the model", || shows(&screen, "gbuffer"));
+        screen.press('6');
+        screen.wait_for("the Edit tab", || !shows(&screen, "gbuffer"));
+        screen.wait_for("an edit", || {
+            screen.click(546, 270);
+            screen.press('h');
+            screen.title().starts_with('*')
+        });
+        assert_eq!(screen.signal(signal), Some(1));
+        let rescued = home.path().join("square-rescued.toml");
+        assert!(std::fs::read_to_string(&rescued).unwrap().contains("visible = "));
+        assert_eq!(Preferences::in_file(home.path().join("latelight/preferences.toml")).recent[0], rescued);
+    }
+}

@@ -6,7 +6,7 @@ use rfd::AsyncFileDialog;
 
 use crate::{
     app::job::Job,
-    import::{MODEL_EXTENSIONS, PANORAMA_EXTENSIONS},
+    import::{ARCHIVE_EXTENSION, MODEL_EXTENSIONS, PANORAMA_EXTENSIONS},
 };
 
 pub struct Dialog {
@@ -22,7 +22,8 @@ fn beside(file: &Path) -> AsyncFileDialog {
 
 impl Dialog {
     pub fn open(near: &Path) -> Self {
-        let dialog = beside(near).add_filter("Models and scene files", &[MODEL_EXTENSIONS, &["toml"]].concat());
+        let dialog = beside(near)
+            .add_filter("Models and scene files", &[MODEL_EXTENSIONS, &[ARCHIVE_EXTENSION, "toml"]].concat());
         let answer = dialog.add_filter("Panoramas", PANORAMA_EXTENSIONS).pick_files();
         let chosen = Job::start(move || Ok(pollster::block_on(answer).into_iter().flatten().map(Into::into).collect()));
         Self { is_for_saving: false, chosen }

@@ -58,9 +58,9 @@ impl Document {
 
     /// Whether something else has changed the scene file.
     pub fn was_rewritten(&self) -> bool {
-        self.scene_file
-            .as_ref()
-            .is_some_and(|file| std::fs::read(&file.path).is_ok_and(|it| scene_text(&it) != file.text))
+        self.scene_file.as_ref().is_some_and(|file| {
+            std::fs::read(&file.path).is_ok_and(|it| scene_text(&it).ok().as_ref() != Some(&file.text))
+        })
     }
 
     /// The editor for `later`, which is this document's scene file as something else has changed it.
@@ -120,7 +120,7 @@ impl Document {
         write_whole(&destination, text.as_bytes())?;
         world.editor.note_saved();
         self.settings = Settings { scene: None, variant: None, animation: None, ..settings };
-        self.scene_file = Some(SceneFile { path: destination, text: scene_text(text.as_bytes()) });
+        self.scene_file = Some(SceneFile { path: destination, text: scene_text(text.as_bytes())? });
         Ok(())
     }
 }

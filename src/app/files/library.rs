@@ -35,7 +35,7 @@ impl Library {
         let mut given = Vec::new();
         for path in paths {
             let found = if path.is_dir() { models_in(&path, usize::MAX) } else { vec![path.clone()] };
-            ensure!(!found.is_empty(), "{} holds no .gltf or .glb file", path.display());
+            ensure!(!found.is_empty(), "{} holds no .gltf, .glb or .vrm file", path.display());
             given.extend(found);
         }
         let first = given.first().context("there is no scene to open")?.clone();

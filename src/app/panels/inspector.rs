@@ -7,7 +7,7 @@ use crate::{
     app::{navigation::Mode, theme, world::World},
     render::Stage,
     scene::{
-        choose,
+        ALL_CLIPS, choose,
         settings::{Background, Choice, Environment, RenderPath, Settings, ViewMode},
     },
 };
@@ -80,11 +80,16 @@ pub fn contents(ui: &mut Ui, world: &mut World) {
     ];
     for (label, names, _, chosen) in lists.into_iter().filter(|(_, names, fewest, _)| names.len() >= *fewest) {
         let text = |index: usize| format!("{index} {}", names[index]);
-        let current =
-            chosen.as_ref().and_then(|name| choose(label, name, names.iter()).ok()).map_or("default".to_owned(), text);
+        let current = match chosen {
+            Some(name) => choose(label, name, names.iter()).map_or(name.clone(), text),
+            None => "default".to_owned(),
+        };
         setting(ui, label, &label.to_lowercase(), |ui| {
             menu(ui, label, &current, |ui| {
                 ui.selectable_value(chosen, None, "default");
+                if label == "Animation" {
+                    ui.selectable_value(chosen, Some(ALL_CLIPS.to_owned()), ALL_CLIPS);
+                }
                 (0..names.len())
                     .for_each(|index| drop(ui.selectable_value(chosen, Some(index.to_string()), text(index))));
             })

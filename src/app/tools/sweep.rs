@@ -11,6 +11,7 @@ use crate::{
         chart::{Anchor, FONT_SIZE, Mark, lay_out},
         comparison::SOFTWARE_WARNING,
         contest::Contender,
+        figures::milliseconds,
         sweep::{Axis, Curves, Sweep},
     },
     app::{
@@ -154,9 +155,19 @@ impl SweepTool {
     }
 }
 
+/// Where each line ends, for a screen reader.
+fn description(curves: &Curves) -> String {
+    let ends = curves.series.iter().filter_map(|series| {
+        let (time, step) = series.frame_ms.iter().zip(&curves.steps).next_back()?;
+        Some(format!(" {} takes {} at {}.", series.name, milliseconds(time.median), step.label))
+    });
+    format!("Plot.{}", ends.collect::<String>())
+}
+
 fn plot(ui: &mut Ui, curves: &Curves) {
     let size = (ui.available_size() - egui::vec2(0.0, 130.0)).max(egui::vec2(400.0, 160.0));
     let (area, painter) = ui.allocate_painter(size, egui::Sense::hover());
+    let area = area.accessible_name(description(curves));
     let place = |at: glam::Vec2| area.rect.min + egui::vec2(at.x, at.y);
     for (mark, color) in lay_out(curves, glam::vec2(size.x, size.y)) {
         let color = theme::color(color);

@@ -40,7 +40,8 @@ pub fn demo() -> (Scene, Settings) {
     scene.lights[lights..].iter_mut().for_each(|lantern| lantern.casts_shadows = false);
     let node = scene.add_node(None, Transform::aimed(vec3(3.4, 1.7, 11.5), vec3(-0.9, 3.1, 0.0)));
     let lens = Lens::Perspective { fov: 0.85, near: 0.05, far: f32::INFINITY };
-    scene.cameras.push(NodeCamera { name: "Court".to_owned(), index: 0, node, lens, path: None });
+    scene.cameras.push(NodeCamera { name: "Court".to_owned(), index: 0, node, lens, width: None, path: None });
+    scene.origins.models = vec![vec![scene.spans_since(&Default::default())]];
     let settings = Settings {
         camera: Some("Court".to_owned()),
         environment: Environment::Dusk,

@@ -14,7 +14,7 @@ use super::{
 use crate::scene::{
     Scene,
     animated::Target,
-    animation::{Animation, Channel, Interpolation},
+    animation::{Animation, Channel, Interpolation, are_independent},
     texture::UvTransform,
 };
 
@@ -32,6 +32,7 @@ pub fn import(document: &Document, tree: &Tree, scene: &mut Scene) -> Result<()>
         })?;
         Ok(Animation { name: animation.name.clone(), channels: channels.into_iter().flatten().collect() })
     })?;
+    scene.has_independent_clips = are_independent(&scene.animations);
     Ok(())
 }
 
@@ -69,9 +70,15 @@ fn targets(document: &Document, tree: &Tree, json: &schema::Target, scene: &mut 
             "/rotation" => all(node.as_slice(), Some(Target::Rotation)),
             "/scale" => all(node.as_slice(), Some(Target::Scale)),
             "/extensions/KHR_node_visibility/visible" => all(node.as_slice(), Some(Target::Visible)),
-            "/weights" => all(tree.rigs[index].as_slice(), Some(Target::Weights)),
-            _ => Vec::new(),
+            _ => tree.rigs[index].and_then(|rig| weights_target(rig, property, scene)).into_iter().collect(),
         });
+    }
+    if let Some((mesh, property)) = entry_of(pointer, "/meshes/") {
+        let nodes = document.json.nodes.iter().zip(&tree.rigs);
+        let rigs =
+            nodes.filter(|(node, _)| node.mesh == Some(mesh) && node.weights.is_empty()).flat_map(|(_, rig)| *rig);
+        // Nodes with one mesh have as many weights, so one channel does for all of them.
+        return Ok(rigs.filter_map(|rig| weights_target(rig, property, scene)).collect());
     }
     if let Some((index, property)) = entry_of(pointer, "/extensions/KHR_lights_punctual/lights/") {
         return Ok(all(
@@ -93,6 +100,7 @@ fn targets(document: &Document, tree: &Tree, json: &schema::Target, scene: &mut 
             &copies,
             match property.rsplit('/').next() {
                 Some("yfov" | "ymag") => Some(Target::Zoom),
+                Some("aspectRatio" | "xmag") => Some(Target::FrameWidth),
                 Some("znear") => Some(Target::Near),
                 Some("zfar") => Some(Target::Far),
                 _ => None,
@@ -102,6 +110,14 @@ fn targets(document: &Document, tree: &Tree, json: &schema::Target, scene: &mut 
     let Some((index, property)) = entry_of(pointer, "/materials/") else { return Ok(Vec::new()) };
     lookup(&document.json.materials, index, "materials")?;
     Ok(material_target(index, property, scene).into_iter().collect())
+}
+
+fn weights_target(rig: usize, property: &str, scene: &Scene) -> Option<Target> {
+    if property == "/weights" {
+        return Some(Target::Weights(rig));
+    }
+    let index = property.strip_prefix("/weights/")?.parse().ok()?;
+    (index < scene.rigs[rig].weights.len()).then_some(Target::Weight(rig, index))
 }
 
 fn material_target(material: usize, property: &str, scene: &mut Scene) -> Option<Target> {

@@ -6,12 +6,14 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rayon::prelude::*;
 
 use super::{
+    archive::Archive,
     meshopt,
     place::{Place, each, lookup, span},
     schema::{Buffer, BufferView, Root},
     uri::Resolver,
+    wrong_version,
 };
-use crate::import::{Access, budget::Budget, read_file};
+use crate::import::{Access, budget::Budget, read_file, text::decode_lossily};
 
 pub struct Document {
     pub json: Root,
@@ -26,8 +28,14 @@ pub struct Document {
 impl Document {
     pub fn open(path: &Path, access: &Access) -> Result<Self> {
         let (bytes, budget) = (read_file(path)?, Budget::default());
-        ensure!(!bytes.is_empty(), "the file is empty");
         budget.earn(bytes.len() as u64);
+        let (bytes, resolver) = if Archive::is_one(&bytes) {
+            let archive = Archive::open(bytes)?;
+            (archive.read_model(&budget)?, Resolver::Archive(archive))
+        } else {
+            (bytes, Resolver::beside(path, access)?)
+        };
+        ensure!(!bytes.is_empty(), "the file is empty");
         let (json, mut binary_chunk) = if bytes.starts_with(b"glTF") {
             let glb = split_glb(&bytes)?;
             (parse(&glb.json)?, glb.bin.map(Cow::into_owned))
@@ -37,7 +45,6 @@ impl Document {
         drop(bytes);
         super::check_requirements(&json)?;
 
-        let resolver = Resolver::new(path, access)?;
         let images = json.images.iter().filter_map(|image| image.uri.as_ref());
         budget.earn(resolver.bytes_of_files(json.buffers.iter().filter_map(|it| it.uri.as_ref()).chain(images)));
         let mut is_read = vec![false; json.buffers.len()];
@@ -51,7 +58,7 @@ impl Document {
                 return Ok(Vec::new());
             }
             let data = match &buffer.uri {
-                Some(uri) => resolver.read(uri).at("uri")?,
+                Some(uri) => resolver.read(uri, &budget).at("uri")?,
                 None => binary_chunk.take().context("it has no URI, and the file no binary chunk for it")?,
             };
             let (found, declared) = (data.len() as u64, buffer.byte_length);
@@ -87,6 +94,9 @@ fn slice(buffers: &[Vec<u8>], buffer: usize, offset: u64, length: u64) -> Result
 fn split_glb(bytes: &[u8]) -> Result<gltf::Glb<'_>> {
     const HEADER_BYTES: usize = 12;
     let header = bytes.first_chunk::<HEADER_BYTES>().context("the file is truncated within its header")?;
+    if header[4..8] == 1u32.to_le_bytes() {
+        return Err(wrong_version("1.0"));
+    }
     let declared = u32::from_le_bytes([header[8], header[9], header[10], header[11]]) as usize;
     ensure!(declared >= HEADER_BYTES, "its header gives a length of {declared} bytes");
     ensure!(declared <= bytes.len(), "the file is truncated: {} of its {declared} bytes are there", bytes.len());
@@ -94,10 +104,21 @@ fn split_glb(bytes: &[u8]) -> Result<gltf::Glb<'_>> {
 }
 
 fn parse(text: &[u8]) -> Result<Root> {
-    let text = String::from_utf8_lossy(text);
-    let mut reader = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}'));
-    serde_path_to_error::deserialize(&mut reader).map_err(|error| {
+    let text = decode_lossily(text);
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text)).map_err(|error| {
+        if let Some(version) = earlier_version(&text) {
+            return wrong_version(&version);
+        }
         let problem = if error.inner().is_eof() { "the file is truncated" } else { "it is not valid glTF" };
         anyhow!("{problem}: {error}")
     })
+}
+
+/// Before 2.0, glTF had objects where it now has arrays, so such a file does not parse as far as its version.
+fn earlier_version(text: &str) -> Option<String> {
+    let json: serde_json::Value = serde_json::from_str(text).ok()?;
+    let version = &json["asset"]["version"];
+    let number = version.as_f64().or_else(|| version.as_str()?.get(..1)?.parse().ok());
+    let is_earlier = number.map_or(json["meshes"].is_object(), |number| number < 2.0);
+    is_earlier.then(|| version.as_str().unwrap_or("1.0").to_owned())
 }

@@ -1,7 +1,7 @@
 //! One primitive into a [`Geometry`].
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 use gltf::json::mesh::Mode;
 
 use super::{
@@ -22,7 +22,6 @@ pub fn build(document: &Document, json: &Primitive, tangent_uv_set: Option<usize
     let draco = draco.at("extensions.KHR_draco_mesh_compression")?;
     let mut streams = Streams { document, attributes: &json.attributes, draco: draco.as_ref(), vertex_count: None };
     let mut geometry = streams.vertices(tangent_uv_set.is_some()).at("attributes")?;
-    geometry.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
     geometry.influences = streams.influences().at("attributes")?;
     let target =
         |attributes: &Attributes| Streams { attributes, draco: None, ..streams }.vertices(tangent_uv_set.is_some());
@@ -35,6 +34,8 @@ pub fn build(document: &Document, json: &Primitive, tangent_uv_set: Option<usize
         (None, None) => (mode, (0..vertex_count as u32).collect()),
     };
     (geometry.topology, geometry.indices) = as_list(mode, indices, vertex_count).at("indices")?;
+
+    mend_directions(&mut geometry);
 
     let is_surface = geometry.topology == Topology::Triangles;
     let tangent_uv_set = tangent_uv_set.filter(|&set| is_surface && set < geometry.uv_sets.len());
@@ -49,6 +50,30 @@ pub fn build(document: &Document, json: &Primitive, tangent_uv_set: Option<usize
         tangents::generate(&mut geometry, uv_set)?;
     }
     Ok(geometry)
+}
+
+/// Makes the normals unit vectors. Exporters write zeros where they have none: a stream of nothing else is dropped, and
+/// a lone one gets the mean normal of the triangles around it.
+fn mend_directions(geometry: &mut Geometry) {
+    let Geometry { positions, normals, tangents, indices, topology, .. } = geometry;
+    if tangents.iter().all(|tangent| tangent.truncate() == Vec3::ZERO) {
+        tangents.clear();
+    }
+    normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
+    if normals.iter().all(|&normal| normal == Vec3::ZERO) {
+        normals.clear();
+    }
+    if !normals.contains(&Vec3::ZERO) {
+        return;
+    }
+    let mut sums = vec![DVec3::ZERO; normals.len()];
+    for corners in indices.as_chunks::<3>().0.iter().filter(|_| *topology == Topology::Triangles) {
+        let [a, b, c] = corners.map(|corner| positions[corner as usize].as_dvec3());
+        corners.iter().for_each(|&corner| sums[corner as usize] += (b - a).cross(c - a));
+    }
+    for (normal, sum) in normals.iter_mut().zip(sums).filter(|(normal, _)| **normal == Vec3::ZERO) {
+        *normal = sum.normalize_or(DVec3::Y).as_vec3();
+    }
 }
 
 /// Strips, loops and fans become lists.

@@ -14,6 +14,7 @@ use super::{
     place::{Place, each, finite, lookup},
     schema::{self, Attributes, Primitive},
 };
+use crate::import::budget::BYTES_PER_OBJECT;
 use crate::scene::{
     Object, Scene,
     animation::unit_rotation,
@@ -23,8 +24,6 @@ use crate::scene::{
     rig::{Joint, Rig},
 };
 
-/// About what an object or a node takes, here and in the renderer.
-const BYTES_PER_OBJECT: usize = 400;
 /// A geometry this many of its radii from its own origin is moved there, and its objects the other way.
 const FAR_OFF: f32 = 64.0;
 
@@ -120,12 +119,8 @@ fn build_geometries(
 ) -> Result<Vec<Vec<(usize, usize)>>> {
     let (mut jobs, mut known, mut parts) = (Vec::new(), HashMap::new(), vec![Vec::new(); materials.len()]);
     for (mesh, (json, materials)) in document.json.meshes.iter().zip(materials).enumerate() {
-        for (index, (it, &material)) in json
-            .primitives
-            .iter()
-            .zip(materials)
-            .enumerate()
-            .filter(|(_, (it, _))| it.attributes.contains_key("POSITION"))
+        for (index, (it, &material)) in
+            json.primitives.iter().zip(materials).enumerate().filter(|(_, (it, _))| !is_empty(document, it))
         {
             let uv_set = scene.materials[material].tangent_uv_set();
             let draco = it.extensions.draco.as_ref().map(|draco| draco.buffer_view);
@@ -147,6 +142,14 @@ fn build_geometries(
     scene.geometries = jobs.par_iter().map(|job| document.access.step(|| build(job))).collect::<Result<_>>()?;
     parts.iter_mut().for_each(|parts| parts.retain(|&(geometry, _)| !scene.geometries[geometry].indices.is_empty()));
     Ok(parts)
+}
+
+/// Exporters leave such primitives behind, often with accessors that point nowhere.
+fn is_empty(document: &Document, primitive: &Primitive) -> bool {
+    let has_no_elements = |index: usize| document.json.accessors.get(index).is_some_and(|it| it.count.0 == 0);
+    let Some(&positions) = primitive.attributes.get("POSITION") else { return true };
+    primitive.extensions.draco.is_none()
+        && (has_no_elements(positions) || primitive.indices.is_some_and(has_no_elements))
 }
 
 /// Vertices in map coordinates would jitter under a camera that is near them. Returns where they were.

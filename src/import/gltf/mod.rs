@@ -2,6 +2,7 @@
 
 mod accessor;
 mod animation;
+mod archive;
 mod document;
 mod draco;
 mod geometry;
@@ -14,16 +15,22 @@ mod schema;
 mod textures;
 mod uri;
 
-use std::{collections::BTreeSet, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use anyhow::{Context, Result, ensure};
 
 use super::Access;
-use crate::scene::{Scene, choose, geometry::MOST_UV_SETS, settings::Settings};
+use crate::scene::{Scene, choose, geometry::MOST_UV_SETS, names::printable, origins::List};
 use document::Document;
 use place::{Place, each};
+use uri::Resolver;
+pub use uri::spellings_of;
 
 const SUPPORTED_EXTENSIONS: &[&str] = &[
+    "CESIUM_RTC",
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -55,7 +62,17 @@ const SUPPORTED_EXTENSIONS: &[&str] = &[
     "KHR_xmp_json_ld",
 ];
 
-pub fn import(path: &Path, access: &Access, settings: &Settings) -> Result<Scene> {
+/// All that decides what is read from a file.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Options {
+    /// Each by name or index.
+    pub scene: Option<String>,
+    pub variant: Option<String>,
+    /// Materials whose alpha mode a scene file changes, by name, and whether their clear texels are then hidden.
+    pub hides_clear_texels: BTreeMap<String, bool>,
+}
+
+pub fn import(path: &Path, access: &Access, options: &Options) -> Result<Scene> {
     let document = Document::open(path, access)?;
     let json = &document.json;
     document.budget.spend(json.materials.len() as u64, size_of::<crate::scene::material::Material>())?;
@@ -70,8 +87,12 @@ pub fn import(path: &Path, access: &Access, settings: &Settings) -> Result<Scene
             .collect(),
         ..Scene::default()
     };
-    let chosen = settings.scene.as_ref().map(|name| choose("scene", name, scene.file_scenes.iter())).transpose()?;
-    let variant = settings.variant.as_ref().map(|name| choose("variant", name, scene.variants.iter())).transpose()?;
+    if let Resolver::Archive(archive) = &document.resolver {
+        scene.warnings.extend(archive.warning());
+    }
+    scene.make_names_printable();
+    let chosen = options.scene.as_ref().map(|name| choose("scene", name, scene.file_scenes.iter())).transpose()?;
+    let variant = options.variant.as_ref().map(|name| choose("variant", name, scene.variants.iter())).transpose()?;
     let mut tree = nodes::import(json, chosen, &mut scene)?;
     let materials = meshes::materials(&document, &tree, variant, &mut scene)?;
     animation::mark_animated_factors(&document, &mut scene);
@@ -80,8 +101,11 @@ pub fn import(path: &Path, access: &Access, settings: &Settings) -> Result<Scene
     for &used in
         materials.iter().flatten().collect::<BTreeSet<_>>().into_iter().filter(|&&it| it < json.materials.len())
     {
+        let material = &mut scene.materials[used];
+        let changed = options.hides_clear_texels.iter().find(|(name, _)| printable(name) == material.name);
+        let hides_clear_texels = changed.map_or(material.hides_clear_texels(), |(_, &hides)| hides);
         wanted
-            .give_textures(&document, &json.materials[used], &mut scene.materials[used])
+            .give_textures(&document, &json.materials[used], material, hides_clear_texels)
             .in_entry("materials", used)?;
     }
     let (images, objects) =
@@ -94,6 +118,10 @@ pub fn import(path: &Path, access: &Access, settings: &Settings) -> Result<Scene
     scene.images = images;
     scene.warnings.extend(warnings.into_iter().flatten());
     animation::import(&document, &tree, &mut scene)?;
+    scene.make_names_printable();
+    let mut spans = scene.spans_since(&Default::default());
+    spans[List::Nodes as usize].start = usize::from(tree.root.is_some());
+    scene.origins.models = vec![vec![spans]];
     Ok(scene)
 }
 
@@ -101,11 +129,15 @@ fn check_requirements(json: &schema::Root) -> Result<()> {
     let asset = json.asset.as_ref().context("it is not valid glTF: it has no asset")?;
     let version = asset.min_version.as_ref().unwrap_or(&asset.version);
     let readable = if asset.min_version.is_some() { version == "2.0" } else { version.split('.').next() == Some("2") };
-    ensure!(readable, "it needs glTF {version}, and latelight reads glTF 2.0");
+    ensure!(readable, wrong_version(version));
     match unsupported(&json.extensions_required) {
         Some(missing) => anyhow::bail!("it requires {missing}, which latelight does not support"),
         None => Ok(()),
     }
+}
+
+fn wrong_version(version: &str) -> anyhow::Error {
+    anyhow::anyhow!("it is glTF {version}, and latelight reads glTF 2.0")
 }
 
 fn unsupported(extensions: &[String]) -> Option<String> {

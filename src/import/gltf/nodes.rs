@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::{DAffine3, DMat4, Vec3};
+use glam::{DAffine3, DMat4, DVec3, Quat, Vec3};
 use gltf::json;
 
 use super::{
@@ -30,6 +30,8 @@ pub struct Tree {
     pub rigs: Vec<Option<usize>>,
     /// For each of the file's lights, its copies.
     pub lights: Vec<Vec<usize>>,
+    /// The node that [`whole_model`] adds above all the others. It has no number among them.
+    pub root: Option<usize>,
     /// Also those that are there only to be joints.
     joints: Vec<Option<usize>>,
 }
@@ -54,8 +56,10 @@ pub fn import(json: &Root, chosen: Option<usize>, scene: &mut Scene) -> Result<T
         .in_entry("scenes", chosen.unwrap_or(0))?;
 
     let mut places = vec![None; json.nodes.len()];
-    add_subtrees(json, roots, &mut places, scene)?;
+    let root = whole_model(json)?.map(|transform| scene.add_node(None, transform));
+    add_subtrees(json, roots, root, &mut places, scene)?;
     let mut tree = Tree {
+        root,
         nodes: places.clone(),
         rigs: vec![None; places.len()],
         lights: vec![Vec::new(); json.extensions.lights.lights.len()],
@@ -64,7 +68,7 @@ pub fn import(json: &Root, chosen: Option<usize>, scene: &mut Scene) -> Result<T
     // Some exporters leave a skeleton out of the scene.
     if json.skins.iter().flat_map(|skin| &skin.joints).any(|&joint| tree.nodes.get(joint) == Some(&None)) {
         let others: Vec<_> = orphans.iter().copied().filter(|&root| tree.nodes[root].is_none()).collect();
-        add_subtrees(json, &others, &mut tree.joints, scene)?;
+        add_subtrees(json, &others, root, &mut tree.joints, scene)?;
     }
     for (index, node) in json.nodes.iter().enumerate() {
         if let Some(place) = tree.nodes[index] {
@@ -75,8 +79,26 @@ pub fn import(json: &Root, chosen: Option<usize>, scene: &mut Scene) -> Result<T
     Ok(tree)
 }
 
-fn add_subtrees(json: &Root, roots: &[usize], places: &mut [Option<usize>], scene: &mut Scene) -> Result<()> {
-    let mut waiting: Vec<_> = roots.iter().rev().map(|&root| (root, None, 1)).collect();
+/// How the file asks for all of its nodes to be moved, if it does.
+fn whole_model(json: &Root) -> Result<Option<Transform>> {
+    if let Some(schema::Centre { center: [x, y, z] }) = json.extensions.relative_to_centre {
+        // The centre is on the globe, where Z is up, and the model's own Y is turned to that.
+        let centre = DVec3::new(x, z, -y);
+        finite(centre.as_vec3().to_array()).at("extensions.CESIUM_RTC.center")?;
+        return Ok(Some(Transform::new(centre, Quat::IDENTITY, Vec3::ONE)));
+    }
+    // An avatar of VRM 0.x faces -Z, where glTF's front is +Z.
+    Ok(json.extensions.vrm_0.map(|_| Transform::new(DVec3::ZERO, Quat::from_rotation_y(PI), Vec3::ONE)))
+}
+
+fn add_subtrees(
+    json: &Root,
+    roots: &[usize],
+    parent: Option<usize>,
+    places: &mut [Option<usize>],
+    scene: &mut Scene,
+) -> Result<()> {
+    let mut waiting: Vec<_> = roots.iter().rev().map(|&root| (root, parent, 1)).collect();
     while let Some((index, parent, depth)) = waiting.pop() {
         let node = &json.nodes[index];
         let mut add = || {
@@ -106,6 +128,7 @@ fn attach(root: &Root, json: &schema::Node, node: usize, tree: &mut Tree, scene:
             index,
             node,
             lens: lens(camera).in_referred("cameras", index).at("camera")?,
+            width: frame_width(camera),
         });
     }
     if let Some(index) = json.extensions.light.as_ref().map(|it| it.light) {
@@ -150,6 +173,14 @@ fn lens(camera: &json::Camera) -> Result<Lens> {
             Ok(Lens::Orthographic { half_height, near, far })
         }
     }
+}
+
+fn frame_width(camera: &json::Camera) -> Option<f32> {
+    let width = match valid(camera.type_, "type").ok()? {
+        json::camera::Type::Perspective => camera.perspective.as_ref()?.aspect_ratio?,
+        json::camera::Type::Orthographic => camera.orthographic.as_ref()?.xmag,
+    };
+    width.is_normal().then_some(width.abs())
 }
 
 fn light(json: &schema::Light, node: usize) -> Result<Light> {

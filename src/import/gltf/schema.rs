@@ -44,7 +44,10 @@ objects! {
     RootExtensions {
         "KHR_lights_punctual" lights: Lights,
         "KHR_materials_variants" variants: Variants,
+        "CESIUM_RTC" relative_to_centre: Option<Centre>,
+        "VRM" vrm_0: Option<serde::de::IgnoredAny>,
     }
+    Centre { center: [f64; 3], }
     Lights { lights: Vec<Light>, }
     Light {
         name: String,

@@ -19,10 +19,10 @@ use super::{
     schema::TextureReference,
 };
 use crate::{
-    import::image::{decode_texture, placeholder},
+    import::image::{Role, decode_texture, placeholder},
     scene::{
-        material::{Alpha, Material, Slot},
-        texture::{Encoding, Filter, Image, Sampler, Texture, UvTransform, Wrap},
+        material::Material,
+        texture::{Filter, Image, Sampler, Texture, UvTransform, Wrap},
     },
 };
 
@@ -30,8 +30,7 @@ use crate::{
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Wanted {
     source: usize,
-    encoding: Encoding,
-    cutoff: Option<u8>,
+    role: Role,
 }
 
 #[derive(Default)]
@@ -41,23 +40,22 @@ pub struct WantedImages {
 }
 
 impl WantedImages {
-    pub fn give_textures(&mut self, document: &Document, json: &Value, material: &mut Material) -> Result<()> {
+    pub fn give_textures(
+        &mut self,
+        document: &Document,
+        json: &Value,
+        material: &mut Material,
+        hides_clear_texels: bool,
+    ) -> Result<()> {
         for (slot, reference, place) in texture_references(json) {
-            let is_mask = slot == Slot::BaseColor && material.alpha == Alpha::Mask;
-            let cutoff = is_mask.then(|| (255.0 * material.alpha_cutoff / material.base_color.w).ceil() as u8);
-            material.textures[slot as usize] = self.texture(document, reference, slot.encoding(), cutoff).at(place)?;
+            let role = Role::of(slot, hides_clear_texels);
+            material.textures[slot as usize] = self.texture(document, reference, role).at(place)?;
         }
         Ok(())
     }
 
     /// `None` for one with no image, which glTF allows.
-    fn texture(
-        &mut self,
-        document: &Document,
-        reference: &Value,
-        encoding: Encoding,
-        cutoff: Option<u8>,
-    ) -> Result<Option<Texture>> {
+    fn texture(&mut self, document: &Document, reference: &Value, role: Role) -> Result<Option<Texture>> {
         let reference = TextureReference::deserialize(reference)?;
         let Some(index) = reference.index else { bail!("it has no index") };
         let json = lookup(&document.json.textures, index, "textures")?;
@@ -69,7 +67,7 @@ impl WantedImages {
             |index| sampler(lookup(&document.json.samplers, index, "samplers")?).in_referred("samplers", index);
         let sampler = json.sampler.map_or(Ok(Sampler::default()), read_sampler).in_referred("textures", index)?;
 
-        let wanted = Wanted { source, encoding, cutoff };
+        let wanted = Wanted { source, role };
         let image = *self.places.entry(wanted).or_insert(self.list.len());
         self.list.extend((image == self.list.len()).then_some(wanted));
         let moved = reference.extensions.transform;
@@ -89,18 +87,18 @@ impl WantedImages {
 
     /// If someone is watching, a failure gives a placeholder and a warning.
     pub fn decode(&self, document: &Document) -> Result<(Vec<Image>, Vec<Option<String>>)> {
-        let decode = |&Wanted { source, encoding, cutoff }: &Wanted| {
+        let decode = |&Wanted { source, role }: &Wanted| {
             let json = &document.json.images[source];
             let file = json.uri.as_ref().filter(|uri| !uri.starts_with("data:"));
             let name = file.map_or(format!("images[{source}]"), |file| format!("images[{source}] ({file})"));
             match image_bytes(document, json)
-                .and_then(|bytes| decode_texture(&bytes, encoding, cutoff, &document.budget))
+                .and_then(|bytes| decode_texture(&bytes, role, &document.budget))
                 .and_then(|image| document.access.hand_over(image))
                 .at(&name)
             {
                 Ok(image) => Ok((Image { name, ..image }, None)),
                 Err(error) if document.access.is_attended => {
-                    Ok((placeholder(encoding), Some(format!("A placeholder stands in for {error}"))))
+                    Ok((placeholder(role), Some(format!("A placeholder stands in for {error}"))))
                 }
                 Err(error) => Err(error),
             }
@@ -113,7 +111,7 @@ impl WantedImages {
 fn image_bytes<'a>(document: &'a Document, image: &json::Image) -> Result<Cow<'a, [u8]>> {
     match (&image.uri, image.buffer_view) {
         (_, Some(view)) => Ok(document.view(view.value())?.0.into()),
-        (Some(uri), None) => Ok(document.resolver.read(uri)?.into()),
+        (Some(uri), None) => Ok(document.resolver.read(uri, &document.budget)?.into()),
         (None, None) => bail!("it has neither a URI nor a buffer view"),
     }
 }

@@ -11,63 +11,79 @@ use base64::{
     engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
 };
 
-use crate::import::{Access, read_file};
+use super::archive::Archive;
+use crate::import::{
+    Access,
+    budget::Budget,
+    locate::{Confinement, WIDEN_THE_ROOT, ignoring_case},
+    read_file,
+};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &alphabet::STANDARD,
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-pub struct Resolver {
-    folder: PathBuf,
-    /// Files must be below it, with links followed.
-    root: PathBuf,
+/// Where a model's URIs lead.
+pub enum Resolver {
+    Folder(Folder),
+    Archive(Archive),
+}
+
+pub struct Folder {
+    confinement: Confinement,
     access: Access,
 }
 
+/// The names that a URI may stand for. An exporter that does not escape spaces does not escape percent signs either.
+pub fn spellings_of(uri: &str) -> [String; 2] {
+    [&percent_encoding::percent_decode_str(uri).decode_utf8_lossy(), uri].map(|name| name.replace('\\', "/"))
+}
+
 impl Resolver {
-    pub fn new(file: &Path, access: &Access) -> Result<Self> {
-        let folder = Path::new(".").join(file).parent().unwrap_or(Path::new(".")).canonicalize()?;
-        let root = match &access.root {
-            Some(root) => root.canonicalize().with_context(|| format!("--root {}", root.display()))?,
-            None => folder.clone(),
-        };
-        Ok(Self { folder, root, access: access.clone() })
+    pub fn beside(model: &Path, access: &Access) -> Result<Self> {
+        let confinement = Confinement::new(model.parent().unwrap_or(Path::new("")), access)?;
+        Ok(Self::Folder(Folder { confinement, access: access.clone() }))
     }
 
-    pub fn read(&self, uri: &str) -> Result<Vec<u8>> {
+    pub fn read(&self, uri: &str, budget: &Budget) -> Result<Vec<u8>> {
         if let Some(data) = uri.strip_prefix("data:") {
             let (_, encoded) = data.split_once(";base64,").context("its data URI is not base64")?;
             return BASE64.decode(encoded).context("its data URI is damaged");
         }
-        read_file(&self.locate(uri)?).with_context(|| format!("cannot read {uri}"))
+        let bytes = match self {
+            Self::Folder(folder) => read_file(&folder.locate(uri)?),
+            Self::Archive(archive) => archive.read_beside_model(&file_names(uri)?, budget),
+        };
+        bytes.with_context(|| format!("cannot read {uri}"))
     }
 
-    /// Each file counts once, and one that is not there as empty.
+    /// Each file counts once, and one that is not there as empty. What an archive holds is counted with the archive.
     pub fn bytes_of_files<'a>(&self, uris: impl Iterator<Item = &'a String>) -> u64 {
+        let Self::Folder(folder) = self else { return 0 };
         let files: HashSet<_> =
-            uris.filter(|uri| !uri.starts_with("data:")).filter_map(|uri| self.locate(uri).ok()).collect();
+            uris.filter(|uri| !uri.starts_with("data:")).filter_map(|uri| folder.locate(uri).ok()).collect();
         files.iter().filter_map(|file| file.metadata().ok()).map(|metadata| metadata.len()).sum()
     }
+}
 
+fn file_names(uri: &str) -> Result<[String; 2]> {
+    let names = spellings_of(uri);
+    let is_address = names[0].contains("://") || names[0].starts_with("//");
+    ensure!(!is_address, "{uri} is an address; latelight reads only files and data URIs");
+    Ok(names)
+}
+
+impl Folder {
     fn locate(&self, uri: &str) -> Result<PathBuf> {
-        let decoded = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-        ensure!(
-            !decoded.contains("://") && !decoded.starts_with("//"),
-            "{uri} is an address; latelight reads only files and data URIs"
-        );
-        // An exporter that does not escape spaces does not escape percent signs either.
-        let path = self
-            .access
-            .note(self.folder.join(&decoded))
-            .canonicalize()
-            .or_else(|error| self.folder.join(uri).canonicalize().or(Err(error)));
-        let path = path.with_context(|| format!("cannot read {uri}"))?;
-        let is_allowed = [&self.folder, &self.root].iter().any(|it| path.starts_with(it))
-            || (self.access.is_attended && Path::new(&decoded).is_relative());
-        let remedy =
-            if self.access.is_attended { "make the URI relative" } else { "give a folder that holds it as --root" };
-        ensure!(is_allowed, "{uri} is outside {}; to allow it, {remedy}", self.root.display());
-        Ok(path)
+        let names = file_names(uri)?;
+        let [decoded, literal] = names.each_ref().map(|name| ignoring_case(&self.confinement.folder, name));
+        let file = self.access.note(if !decoded.exists() && literal.exists() { literal } else { decoded });
+        if !self.access.is_attended {
+            self.confinement.admit(&file, uri, WIDEN_THE_ROOT)?;
+        } else if Path::new(&names[0]).is_absolute() {
+            self.confinement.admit(&file, uri, "make the URI relative")?;
+        }
+        file.canonicalize().with_context(|| format!("cannot read {uri}"))
     }
 }

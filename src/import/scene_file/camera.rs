@@ -17,6 +17,6 @@ pub fn add(table: &Table, node: usize, scene: &mut Scene) -> Result<()> {
         None => Lens::Perspective { fov, near, far: far.unwrap_or(f32::INFINITY) },
     };
     let (name, path) = (scene.nodes[node].name.clone(), table.read("path", Value::choice)?);
-    scene.cameras.push(NodeCamera { name, index: scene.cameras.len(), node, lens, path });
+    scene.cameras.push(NodeCamera { name, index: scene.cameras.len(), node, lens, width: None, path });
     Ok(())
 }

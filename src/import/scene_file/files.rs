@@ -1,7 +1,7 @@
 //! The files that a scene file names: on disk beside it, or among the built-in examples.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
 };
 
@@ -10,12 +10,15 @@ use include_dir::{Dir, include_dir};
 
 use super::{EXAMPLE, shader, table::Value};
 use crate::{
-    import::{Access, budget::Budget, image, read_file},
-    scene::{
-        Scene,
-        shader::UserShader,
-        texture::{Encoding, Image},
+    import::{
+        Access,
+        budget::Budget,
+        files_of_environment,
+        image::{Role, decode_texture},
+        locate::{Confinement, WIDEN_THE_ROOT, ignoring_case},
+        read_file, text,
     },
+    scene::{Scene, settings::Environment, shader::UserShader, texture::Image},
 };
 
 pub static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
@@ -23,44 +26,87 @@ pub static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
 pub struct Files<'a> {
     /// `None` for a built-in scene.
     folder: Option<PathBuf>,
+    /// Only under `--root`.
+    confinement: Option<Confinement>,
     pub access: &'a Access,
-    images: HashMap<(String, Encoding), usize>,
+    /// For all that the scene file itself makes: images, shapes and copies. A model is read within its own.
+    pub budget: Budget,
+    /// The files that it has counted.
+    counted: HashSet<PathBuf>,
+    images: HashMap<(String, Role), usize>,
+    /// The images of the lights' falloff curves, by their texels.
+    pub curves: HashMap<Vec<[u8; 4]>, usize>,
 }
 
 impl<'a> Files<'a> {
-    pub fn new(folder: Option<&Path>, access: &'a Access) -> Self {
-        Self { folder: folder.map(Path::to_owned), access, images: HashMap::new() }
+    pub fn new(folder: Option<&Path>, access: &'a Access) -> Result<Self> {
+        let confined = folder.filter(|_| access.root.is_some());
+        Ok(Self {
+            folder: folder.map(Path::to_owned),
+            confinement: confined.map(|folder| Confinement::new(folder, access)).transpose()?,
+            access,
+            budget: Budget::default(),
+            counted: HashSet::new(),
+            images: HashMap::new(),
+            curves: HashMap::new(),
+        })
     }
 
     pub fn path(&self, name: &str) -> Result<PathBuf> {
         let name = name.replace('\\', "/");
         ensure!(!name.starts_with("//") && !name.contains("://"), "{name} is an address; latelight reads only files");
-        Ok(self.access.note(self.folder.as_deref().unwrap_or(Path::new("")).join(name)))
+        let path = self.access.note(ignoring_case(self.folder.as_deref().unwrap_or(Path::new("")), &name));
+        self.admit(&path, &name)?;
+        Ok(path)
     }
 
-    fn read(&self, name: &str) -> Result<Vec<u8>> {
+    /// A file, or a folder of faces, each of which may be a link.
+    pub fn environment(&self, name: &str) -> Result<PathBuf> {
+        let path = self.path(name)?;
+        for face in files_of_environment(&Environment::File(path.clone())) {
+            self.admit(&face, &face.to_string_lossy())?;
+        }
+        Ok(path)
+    }
+
+    fn admit(&self, path: &Path, name: &str) -> Result<()> {
+        self.confinement.as_ref().map_or(Ok(()), |it| it.admit(path, name, WIDEN_THE_ROOT))
+    }
+
+    /// Adds a file's bytes to the budget, once under all of its names.
+    pub fn earn_from(&mut self, file: &Path) {
+        if let (Ok(file), Ok(metadata)) = (file.canonicalize(), file.metadata())
+            && self.counted.insert(file)
+        {
+            self.budget.earn(metadata.len());
+        }
+    }
+
+    fn read(&mut self, name: &str) -> Result<Vec<u8>> {
         let bytes = match name.strip_prefix(EXAMPLE).or(self.folder.is_none().then_some(name)) {
             Some(name) => EXAMPLES.get_file(name).map(|file| file.contents().to_vec()).context("it is not built in"),
-            None => read_file(&self.path(name)?),
+            None => {
+                let path = self.path(name)?;
+                self.earn_from(&path);
+                read_file(&path)
+            }
         };
         bytes.with_context(|| format!("cannot read {name}"))
     }
 
     /// Adds it to the scene, once.
-    pub fn image(&mut self, value: Value, encoding: Encoding, scene: &mut Scene) -> Result<usize> {
-        let key = (value.text()?.to_owned(), encoding);
-        if let Some(&image) = self.images.get(&key) {
+    pub fn image(&mut self, value: Value, role: Role, scene: &mut Scene) -> Result<usize> {
+        let name = value.text()?.to_owned();
+        if let Some(&image) = self.images.get(&(name.clone(), role)) {
             return Ok(image);
         }
-        let (bytes, budget) = (value.blame(self.read(&key.0))?, Budget::default());
-        budget.earn(bytes.len() as u64);
-        let decoded = image::decode_texture(&bytes, encoding, None, &budget);
-        let image = Image { name: key.0.clone(), ..value.blame(decoded.and_then(|it| self.access.hand_over(it)))? };
-        Ok(*self.images.entry(key).or_insert(scene.add_image(image)))
+        let decoded = decode_texture(&value.blame(self.read(&name))?, role, &self.budget);
+        let image = Image { name: name.clone(), ..value.blame(decoded.and_then(|it| self.access.hand_over(it)))? };
+        Ok(*self.images.entry((name, role)).or_insert(scene.add_image(image)))
     }
 
     /// A .wgsl file, or the name of a built-in one.
-    pub fn shader(&self, value: Value) -> Result<UserShader> {
+    pub fn shader(&mut self, value: Value) -> Result<UserShader> {
         let name = value.text()?;
         let bytes = if name.to_lowercase().ends_with(".wgsl") {
             value.blame(self.read(name))?
@@ -74,6 +120,6 @@ impl<'a> Files<'a> {
             .contents()
             .to_vec()
         };
-        shader::expand(name, &super::text_of(&bytes))
+        shader::expand(name, &text::decode(&bytes).with_context(|| name.to_owned())?)
     }
 }

@@ -1,12 +1,16 @@
 //! A material's keys, for a new one or over a model's.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use glam::{UVec2, Vec2, Vec3};
 
 use super::{
     files::Files,
     shader::set_parameters,
-    table::{Table, Value},
+    table::{BRIGHTEST_TINT, Table, Value},
+};
+use crate::import::{
+    budget::{BYTES_PER_OBJECT, Budget},
+    image::Role,
 };
 use crate::scene::{
     Casting, Object, Scene,
@@ -33,8 +37,10 @@ pub fn read(
         let Some(value) = table.get(&Property::Factor(factor).key()) else { continue };
         match material.factor(factor).len() {
             1 => material.set(factor, &[value.number()?]),
-            4 if value.items().len() == 4 => material.set(factor, &value.doubles::<4>()?.map(|it| it as f32)),
-            _ => material.set(factor, &value.color()?.to_array()),
+            4 if value.items().len() == 4 => material.set(factor, &value.color_with_alpha()?.to_array()),
+            // Emission is in nits, so no number is too large to be meant.
+            _ if factor == Factor::Emission => material.set(factor, &value.color(f32::INFINITY)?.to_array()),
+            _ => material.set(factor, &value.color(factor.range().end().min(BRIGHTEST_TINT))?.to_array()),
         }
     }
     table.set("opacity", &mut material.base_color.w, |it| it.within(0.0, 1.0))?;
@@ -59,7 +65,7 @@ pub fn read(
         material.emission = Vec3::ONE;
     }
     companions.extend(table.read("outline", |it| it.table(|it| outline(it, &material)))?.map(|it| (index, it)));
-    if let Some(color) = table.read("x-ray", Value::color)? {
+    if let Some(color) = table.read("x-ray", Value::tint)? {
         // Drawn before the object itself, so that only other things count as hiding it.
         let state = State { depth_test: DepthTest::Farther, ..material.state };
         companions.push((
@@ -114,19 +120,19 @@ fn textures(table: &Table, mut material: Material, files: &mut Files, scene: &mu
         .iter()
         .flat_map(|it| it.textures.clone())
         .zip(Slot::USER)
-        .map(|((name, encoding), slot)| (name, slot, encoding));
+        .map(|((name, encoding), slot)| (name, slot, Role::plain(encoding)));
     let standard = Slot::ALL
         .iter()
         .filter(|slot| !Slot::USER.contains(slot))
-        .map(|&slot| (slot.name().to_owned(), slot, slot.encoding()));
+        .map(|&slot| (slot.name().to_owned(), slot, Role::of(slot, material.hides_clear_texels())));
     let slots: Vec<_> = users.chain(standard).collect();
     let tiling = table
         .read("tiling", Value::doubles::<2>)?
         .map(|it| UvTransform { scale: Vec2::from(it.map(|it| it as f32)), ..UvTransform::IDENTITY });
     let light_uv_set = table.read("light-map-uv-set", |it| it.within(0.0, 7.0))?.unwrap_or(0.0) as usize;
     for (name, value) in table.named("textures")? {
-        let (_, slot, encoding) = slots[value.find("texture", name, slots.iter().map(|it| it.0.as_str()))?];
-        material = material.with_texture(slot, files.image(value, encoding, scene)?);
+        let (_, slot, role) = slots[value.find("texture", name, slots.iter().map(|it| it.0.as_str()))?];
+        material = material.with_texture(slot, files.image(value, role, scene)?);
         for texture in material.textures[slot as usize].iter_mut() {
             (texture.transform, texture.uv_set) = if slot == Slot::Light { (None, light_uv_set) } else { (tiling, 0) };
         }
@@ -160,7 +166,7 @@ fn outline(table: &Table, material: &Material) -> Result<Material> {
     let [width, pixels] = ["width", "pixels"].map(|key| table.read(key, |it| it.within(0.0, 1e3)));
     let width = width?;
     Ok(Material {
-        base_color: table.read("color", Value::color)?.unwrap_or(Vec3::ZERO).extend(1.0),
+        base_color: table.read("color", Value::tint)?.unwrap_or(Vec3::ZERO).extend(1.0),
         extrusion: width.unwrap_or(0.0),
         extrusion_pixels: pixels?.unwrap_or(if width.is_some() { 0.0 } else { 2.0 }),
         state: State { cull: Some(Cull::Front), ..State::PLAIN },
@@ -169,7 +175,9 @@ fn outline(table: &Table, material: &Material) -> Result<Material> {
 }
 
 /// Adds the objects that outlines and X-rays are, and gives each mirror a material of its own.
-pub fn finish(scene: &mut Scene, companions: Vec<Companion>) {
+pub fn finish(scene: &mut Scene, companions: Vec<Companion>, budget: &Budget) -> Result<()> {
+    /// With its buffer and its bind group in the renderer.
+    const BYTES_PER_MATERIAL: usize = 8 << 10;
     for (original, companion) in companions {
         let material = scene.add_material(companion);
         let copies = scene.objects.iter().filter(|it| it.material == original).map(|&it| Object {
@@ -177,13 +185,17 @@ pub fn finish(scene: &mut Scene, companions: Vec<Companion>) {
             casts: Casting::Off,
             ..it
         });
-        scene.objects.extend(copies.collect::<Vec<_>>());
+        let copies: Vec<_> = copies.collect();
+        budget.spend(copies.len() as u64, BYTES_PER_OBJECT).context("its outlines and X-rays")?;
+        scene.objects.extend(copies);
     }
     for index in 0..scene.objects.len() {
         let material = &scene.materials[scene.objects[index].material];
         if material.screen == Some(Screen::Mirror) {
+            budget.spend(1, BYTES_PER_MATERIAL).context("its mirrors")?;
             let (twin, object) = (scene.add_material(material.clone()), &mut scene.objects[index]);
             scene.origins.twins.push((twin, std::mem::replace(&mut object.material, twin)));
         }
     }
+    Ok(())
 }

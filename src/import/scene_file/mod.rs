@@ -11,18 +11,22 @@ mod shape;
 mod table;
 pub mod write;
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    path::Path,
+};
 
 use anyhow::{Context, Result};
 use glam::Vec3;
 
-use super::{Access, has_extension, read_file};
+use super::{Access, has_extension, read_file, text};
 use crate::scene::{
     Object, Probe, Scene,
     animation::Animation,
     bounds::Bounds,
     light::{Light, LightType},
     material::Material,
+    merge::SharedModel,
     origins::Address,
     property::Thing,
     settings::{Environment, Settings},
@@ -32,6 +36,8 @@ use files::{EXAMPLES, Files};
 use table::{Table, Value};
 
 const VERSION: f32 = 1.0;
+/// A few lines can fairly ask for much, so the budget takes a scene file to be this much longer than it is.
+const HEAD_START_BYTES: u64 = 10 << 10;
 /// In front of a built-in scene's name.
 pub const EXAMPLE: &str = "example:";
 
@@ -53,31 +59,29 @@ pub fn import(path: &Path, access: &Access) -> Result<(Scene, Settings)> {
         None if access.text.is_some() => (Vec::new(), path.parent()),
         None => (read_file(path)?, path.parent()),
     };
-    let text = access.text.as_deref().map_or_else(|| scene_text(&bytes), str::to_owned);
+    let text = access.text.as_deref().map_or_else(|| scene_text(&bytes), |text| Ok(text.to_owned()))?;
     let mut reader = Reader {
         scene: Scene::default(),
-        files: Files::new(folder, access),
+        files: Files::new(folder, access)?,
+        models: HashMap::new(),
         companions: Vec::new(),
         materials: Vec::new(),
     };
+    reader.files.budget.earn(text.len() as u64 + HEAD_START_BYTES);
     let settings = Value::new(&text, &table::parse_document(&text)?).table(|root| reader.read(root))?;
-    material::finish(&mut reader.scene, reader.companions);
+    material::finish(&mut reader.scene, reader.companions, &reader.files.budget)?;
     reader.scene.animations.retain(|animation| !animation.channels.is_empty());
     reader.scene.origins.text = Some(text);
     Ok((reader.scene, settings))
 }
 
 /// As [`Origins::text`](crate::scene::origins::Origins::text) has it.
-pub fn scene_text(bytes: &[u8]) -> String {
-    with_forward_slashes(&text_of(bytes))
-}
-
-fn text_of(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').to_owned()
+pub fn scene_text(bytes: &[u8]) -> Result<String> {
+    Ok(with_forward_slashes(&text::decode(bytes)?))
 }
 
 /// In "maps\tile.png" a backslash is no escape. Text that ends in a file's extension is taken for a path.
-fn with_forward_slashes(text: &str) -> String {
+pub fn with_forward_slashes(text: &str) -> String {
     let is_path = |piece: &str| {
         piece
             .rsplit_once('.')
@@ -92,6 +96,7 @@ fn with_forward_slashes(text: &str) -> String {
 struct Reader<'a> {
     scene: Scene,
     files: Files<'a>,
+    models: HashMap<model::Source, SharedModel>,
     companions: Vec<material::Companion>,
     /// The file's own.
     materials: Vec<usize>,
@@ -105,7 +110,8 @@ impl Reader<'_> {
         }
         self.scene.animations.push(Animation { name: "All".to_owned(), channels: Vec::new() });
         root.each("cameras", |it, address| {
-            camera::add(it, place::add_nodes(it, address, &mut self.scene)?[0], &mut self.scene)
+            let node = place::add_nodes(it, address, &self.files.budget, 0, &mut self.scene)?[0];
+            camera::add(it, node, &mut self.scene)
         })?;
         let mut settings =
             Settings { camera: self.scene.cameras.first().map(|_| "0".to_owned()), ..Settings::default() };
@@ -122,7 +128,7 @@ impl Reader<'_> {
         root.each("lights", |it, address| {
             let light =
                 light::read(it, it.need("type")?.choice::<LightType>()?.light(0), &mut self.files, &mut self.scene)?;
-            for node in place::add_nodes(it, address, &mut self.scene)? {
+            for node in place::add_nodes(it, address, &self.files.budget, 0, &mut self.scene)? {
                 self.scene.origins.own.push((Thing::Light(self.scene.lights.len()), address.clone()));
                 self.scene.lights.push(Light { node, ..light.clone() });
             }
@@ -152,7 +158,7 @@ impl Reader<'_> {
             let Some(value) = table.get(&name) else { continue };
             value.blame(settings.set(&name, &value.as_typed(if name == "size" { "x" } else { "," })?))?;
             if let (Environment::File(path), "environment") = (&mut settings.environment, name.as_str()) {
-                *path = value.blame(self.files.path(&path.to_string_lossy()))?;
+                *path = value.blame(self.files.environment(&path.to_string_lossy()))?;
             }
         }
         Ok(())
@@ -169,14 +175,21 @@ impl Reader<'_> {
         address: &Address,
         geometries: &mut HashMap<(shape::Shape, u32), usize>,
     ) -> Result<()> {
-        let key =
-            (table.need("shape")?.choice()?, table.read("segments", |it| it.within(1.0, 512.0))?.unwrap_or(1.0) as u32);
-        let geometry = *geometries.entry(key).or_insert_with(|| self.scene.add_geometry(key.0.geometry(key.1)));
+        let shape: shape::Shape = table.need("shape")?.choice()?;
+        let segments = table.read("segments", |it| it.within(1.0, 512.0))?.unwrap_or(1.0) as u32;
+        let geometry = match geometries.entry((shape, segments)) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                let geometry = shape.geometry(segments);
+                table.blame(self.files.budget.spend(geometry.bytes() as u64, 1))?;
+                *new.insert(self.scene.add_geometry(geometry))
+            }
+        };
         let material = table.read("material", |it| self.material_named(it))?;
         let material = material.unwrap_or_else(|| self.scene.add_material(Material::plain(Vec3::splat(0.8), 0.0, 0.5)));
         let mut object = Object::new(0, geometry, material);
         shape::object(table, &mut object)?;
-        let nodes = place::add_nodes(table, address, &mut self.scene)?;
+        let nodes = place::add_nodes(table, address, &self.files.budget, 0, &mut self.scene)?;
         self.scene.objects.extend(nodes.into_iter().map(|node| Object { node, ..object }));
         Ok(())
     }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use glam::{DVec3, Quat, Vec3};
 
 use super::table::{Table, Value};
+use crate::import::budget::{BYTES_PER_OBJECT, Budget};
 use crate::scene::{
     Scene,
     animation::Channel,
@@ -27,17 +28,27 @@ pub fn transform(table: &Table, transform: Transform) -> Result<Transform> {
 }
 
 /// Adds a node for the thing, and one for each of its `copies`. Spinning goes into the scene's one animation.
-pub fn add_nodes(table: &Table, address: &Address, scene: &mut Scene) -> Result<Vec<usize>> {
+/// `bytes_each` is what the caller will add for each.
+pub fn add_nodes(
+    table: &Table,
+    address: &Address,
+    budget: &Budget,
+    bytes_each: usize,
+    scene: &mut Scene,
+) -> Result<Vec<usize>> {
     let (position, rotation, scale) = transform(table, Transform::at(Vec3::ZERO))?.parts();
     let name = table.read("name", Value::text)?.unwrap_or_default();
     let visible = table.read("visible", Value::flag)?.unwrap_or(true);
     let (spin, orbit) = (table.read("spin", Value::number)?, table.read("orbit", Value::number)?);
     let (mut copies, mut step, mut turn) = (1.0, Vec3::ZERO, 0.0);
-    if matches!(address, Address::Entry("shapes" | "lights", _)) {
+    if matches!(address, Address::Entry("shapes" | "lights" | "models", _)) {
         table.set("copies", &mut copies, |it| it.within(1.0, MOST_COPIES))?;
         table.set("step", &mut step, Value::vector)?;
         table.set("turn", &mut turn, Value::number)?;
     }
+    // A spinning copy has two more nodes, and its keys.
+    let bytes_each = bytes_each + name.len() + BYTES_PER_OBJECT * if spin.is_some() { 3 } else { 1 };
+    table.blame(budget.spend(copies as u64, bytes_each))?;
     let turning = |scene: &mut Scene, parent, degrees_a_second: Option<f32>| {
         let speed = degrees_a_second.filter(|speed| speed.abs() > 1e-6)?;
         let (node, seconds) = (scene.add_node(parent, Transform::at(Vec3::ZERO)), 360.0 / speed.abs());

@@ -96,7 +96,7 @@ pub fn set_parameters(table: &Table, shader: &mut UserShader) -> Result<()> {
         let index = value.find("parameter", name, shader.parameters.iter().map(|it| it.name.as_str()))?;
         let parameter = &mut shader.parameters[index];
         parameter.value =
-            if parameter.range.is_some() { Vec3::splat(value.number()?) } else { value.color()? }.extend(1.0);
+            if parameter.range.is_some() { Vec3::splat(value.number()?) } else { value.tint()? }.extend(1.0);
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::{cell::RefCell, fmt::Display, ops::Range};
 
 use anyhow::{Result, anyhow};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use toml::{
     Spanned,
     de::{DeTable, DeValue},
@@ -11,9 +11,13 @@ use toml::{
 
 use crate::scene::{
     color::from_codes,
+    names::printable,
     origins::Address,
     settings::{Choice, parse},
 };
+
+/// For colours that may be brighter than white, as a light's: none is meant to be brighter than this.
+pub const BRIGHTEST_TINT: f32 = 16.0;
 
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
@@ -44,6 +48,17 @@ fn no_such<'a>(kind: &str, wanted: &str, known: impl Iterator<Item = &'a str>) -
         .filter(|it| !it.is_empty())
         .min_by_key(|it| strsim::damerau_levenshtein(&wanted.to_lowercase(), &it.to_lowercase()));
     format!("there is no {kind} {wanted:?}{}", nearest.map_or(String::new(), |it| format!("; did you mean {it:?}?")))
+}
+
+fn is_code(number: f32) -> bool {
+    number.fract() == 0.0 && (0.0..=255.0).contains(&number)
+}
+
+fn linear_color(numbers: Vec3, brightest: f32) -> Vec3 {
+    if numbers.max_element() > brightest && numbers.to_array().into_iter().all(is_code) {
+        return from_codes(numbers.as_u8vec3().into());
+    }
+    numbers.max(Vec3::ZERO)
 }
 
 impl<'a> Value<'a> {
@@ -106,17 +121,37 @@ impl<'a> Value<'a> {
         self.doubles().map(|numbers| glam::DVec3::from(numbers).as_vec3())
     }
 
-    /// Three linear numbers, or sRGB as "RRGGBB".
-    pub fn color(self) -> Result<Vec3> {
-        self.text().map_or_else(
-            |_| self.vector().map(|it| it.max(Vec3::ZERO)),
-            |hex| self.blame(parse::color(hex)).map(from_codes),
-        )
+    /// sRGB as "RRGGBB", or linear numbers. Whole numbers that go past `brightest` are sRGB too, from 0 to 255.
+    pub fn color(self, brightest: f32) -> Result<Vec3> {
+        if let Ok(text) = self.text() {
+            return self.blame(parse::color(text)).map(from_codes);
+        }
+        // Without its quotes, 808080 is a number to TOML, and so is 0xe07040.
+        let typed = &self.text[self.toml.span()];
+        let hex = typed.strip_prefix("0x").or(brightest.is_finite().then_some(typed)).filter(|hex| hex.len() == 6);
+        match hex.and_then(|hex| parse::color(hex).ok()) {
+            Some(codes) => Ok(from_codes(codes)),
+            None => Ok(linear_color(self.vector()?, brightest)),
+        }
+    }
+
+    /// A reflectance and its alpha, which is out of 255 if it is a whole number past 1.
+    pub fn color_with_alpha(self) -> Result<Vec4> {
+        let numbers = glam::DVec4::from(self.doubles()?).as_vec4();
+        let alpha = if numbers.w > 1.0 && is_code(numbers.w) { numbers.w / 255.0 } else { numbers.w };
+        Ok(linear_color(numbers.truncate(), 1.0).extend(alpha))
+    }
+
+    pub fn tint(self) -> Result<Vec3> {
+        self.color(BRIGHTEST_TINT)
     }
 
     /// The place of `name` among `known`.
     pub fn find<'b>(self, kind: &str, name: &str, known: impl Iterator<Item = &'b str> + Clone) -> Result<usize> {
-        known.clone().position(|it| it == name).ok_or_else(|| self.error(no_such(kind, name, known)))
+        known
+            .clone()
+            .position(|it| printable(it) == printable(name))
+            .ok_or_else(|| self.error(no_such(kind, name, known)))
     }
 
     pub fn choice<T: Choice>(self) -> Result<T> {
@@ -161,6 +196,11 @@ impl<'a> Value<'a> {
 }
 
 impl<'a> Table<'a> {
+    /// Puts this table's first line in front of a failure.
+    pub fn blame<T>(&self, result: Result<T>) -> Result<T> {
+        self.whole.blame(result)
+    }
+
     pub fn get(&self, key: &str) -> Option<Value<'a>> {
         self.asked.borrow_mut().push(key.to_owned());
         self.entries.get(key).map(|toml| Value { toml, ..self.whole })

@@ -84,7 +84,7 @@ settings! {
     /// The picture's size in pixels; 1280x720 by default
     size: UVec2 = UVec2::new(1280, 720), "WxH" => parse::size;
     /// A camera of the scene, by name or index; by default the whole scene is framed
-    camera: Option<String> = None, "NAME" => parse::some(parse::text);
+    camera: Option<String> = None, "NAME" => parse::some(parse::name);
     /// Where the camera stands
     eye: Option<DVec3> = None, "X,Y,Z" => parse::point, or "auto";
     /// What the camera looks at
@@ -92,11 +92,11 @@ settings! {
     /// The vertical field of view; 45 by default
     fov: Option<f32> = None, "DEGREES" => parse::within(0.01..=179.0), or "auto";
     /// Which of the file's scenes to show, by name or index; by default its own choice
-    scene: Option<String> = None, "NAME" => parse::some(parse::text);
+    scene: Option<String> = None, "NAME" => parse::some(parse::name);
     /// A material variant of the file, by name or index
-    variant: Option<String> = None, "NAME" => parse::some(parse::text);
-    /// The animation to play, by name or index; by default the first
-    animation: Option<String> = None, "NAME" => parse::some(parse::text);
+    variant: Option<String> = None, "NAME" => parse::some(parse::name);
+    /// The animation to play, by name or index, or all; by default all if no two move the same thing, else the first
+    animation: Option<String> = None, "NAME" => parse::some(parse::name);
     /// Seconds into the animation; by default the nodes keep their own transforms
     time: Option<f32> = None, "SECONDS" => parse::some(parse::within(0.0..=1e9));
     /// Extra moving lights to scatter through the scene, the same ones each run

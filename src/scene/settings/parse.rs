@@ -2,28 +2,33 @@
 
 use std::{fmt::Debug, ops::RangeInclusive, str::FromStr};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use glam::{DVec3, UVec2};
 
 use super::{Background, Choice, Environment};
+use crate::scene::names::printable;
 
+/// `off` also stands for a choice named `none`, and `on` for one named `auto`.
 pub fn choice<T: Choice>(text: &str) -> Result<T> {
-    T::ALL.iter().copied().find(|option| option.name().eq_ignore_ascii_case(text)).with_context(|| {
+    let named = |name: &str| T::ALL.iter().copied().find(|option| option.name().eq_ignore_ascii_case(name));
+    let switched = || named(if switch(text).ok()? { "auto" } else { "none" });
+    named(text).or_else(switched).with_context(|| {
         let names: Vec<_> = T::ALL.iter().map(|option| option.name()).collect();
         format!("expected {}", names.join(" or "))
     })
 }
 
 pub fn switch(text: &str) -> Result<bool> {
-    match text {
-        "on" => Ok(true),
-        "off" => Ok(false),
+    match text.to_ascii_lowercase().as_str() {
+        "on" | "true" | "yes" | "1" => Ok(true),
+        "off" | "false" | "no" | "0" => Ok(false),
         _ => bail!("expected on or off"),
     }
 }
 
-pub fn text(text: &str) -> Result<String> {
-    Ok(text.to_owned())
+/// The name of something in a scene.
+pub fn name(text: &str) -> Result<String> {
+    Ok(printable(text))
 }
 
 pub fn within<T: FromStr + PartialOrd + Debug>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T> {
@@ -39,7 +44,12 @@ pub fn some<T>(parse: impl Fn(&str) -> Result<T>) -> impl Fn(&str) -> Result<Opt
 
 /// `word` stands for `None`.
 pub fn word_or<T>(word: &str, parse: impl Fn(&str) -> Result<T>) -> impl Fn(&str) -> Result<Option<T>> {
-    move |text| (text != word).then(|| parse(text).map_err(|error| anyhow::anyhow!("{error}, or {word}"))).transpose()
+    move |text| {
+        if text.eq_ignore_ascii_case(word) {
+            return Ok(None);
+        }
+        parse(text).map(Some).map_err(|error| anyhow::anyhow!("{error}, or {word}"))
+    }
 }
 
 fn list<T: FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {
@@ -59,22 +69,28 @@ pub fn point(text: &str) -> Result<DVec3> {
 
 pub fn environment(text: &str) -> Result<Environment> {
     Ok(match text {
-        "none" => Environment::None,
+        "none" | "off" | "false" => Environment::None,
         "studio" => Environment::Studio,
         "dusk" => Environment::Dusk,
         path => Environment::File(path.into()),
     })
 }
 
+/// sRGB as `RRGGBB` or `RGB`, perhaps after a `#`, or as three numbers up to 255.
 pub fn color(text: &str) -> Result<[u8; 3]> {
-    let hex = text.trim_start_matches('#');
-    ensure!(hex.len() == 6 && hex.bytes().all(|digit| digit.is_ascii_hexdigit()), "expected a colour such as 202428");
-    let [_, red, green, blue] = u32::from_str_radix(hex, 16)?.to_be_bytes();
-    Ok([red, green, blue])
+    if let Some(codes) = list(text, &[',']) {
+        return Ok(codes);
+    }
+    let digits: Option<Vec<u8>> = text.trim_start_matches('#').chars().map(|it| Some(it.to_digit(16)? as u8)).collect();
+    match digits.unwrap_or_default()[..] {
+        [red, green, blue] => Ok([red, green, blue].map(|digit| 17 * digit)),
+        ref six @ [_, _, _, _, _, _] => Ok([0, 2, 4].map(|place| 16 * six[place] + six[place + 1])),
+        _ => bail!("expected a colour such as 202428"),
+    }
 }
 
 pub fn background(text: &str) -> Result<Background> {
-    match text {
+    match text.to_ascii_lowercase().as_str() {
         "environment" => Ok(Background::Environment),
         "transparent" => Ok(Background::Transparent),
         _ => color(text).map(Background::Color).map_err(|error| anyhow::anyhow!("{error}, environment or transparent")),

@@ -20,17 +20,6 @@ pub fn encode(image: &image::DynamicImage, format: image::ImageFormat) -> Vec<u8
     encoded.into_inner()
 }
 
-/// A KTX2 file of 4x4 texels in one colour, with mipmaps: one UASTC block of mode 8 at each level.
-pub fn uastc(color: [u8; 4]) -> Vec<u8> {
-    let header = [0, 1, 4, 4, 0, 0, 1, 3, 0, 152, 44, 0, 0, 0, 0, 0, 0];
-    let levels = [240, 224, 208].map(|offset| [offset, 0, 16, 0, 16, 0]).concat();
-    let description =
-        [44, 0, 2 | 40 << 16, 166 | 1 << 8 | 2 << 16, 3 | 3 << 8, 16, 0, 127 << 16 | 3 << 24, 0, 0, u32::MAX, 0, 0, 0];
-    let block = (0x17 | u128::from(u32::from_le_bytes(color)) << 5).to_le_bytes();
-    let words: Vec<u32> = [&header[..], &levels, &description].concat();
-    [b"\xabKTX 20\xbb\r\n\x1a\n", bytemuck::cast_slice(&words), &block.repeat(3)].concat()
-}
-
 /// A document and its one buffer.
 #[derive(Clone)]
 pub struct File {
@@ -89,11 +78,16 @@ impl File {
         )
     }
 
-    fn accessor(&mut self, bytes: &[u8], mut accessor: Value) -> usize {
+    /// Adds a buffer view, and returns its index.
+    pub fn view(&mut self, bytes: &[u8]) -> usize {
         let view = json!({"buffer": 0, "byteOffset": self.buffer.len(), "byteLength": bytes.len()});
-        accessor["bufferView"] = self.push("bufferViews", view).into();
         self.buffer.extend(bytes);
         self.buffer.resize(self.buffer.len().next_multiple_of(4), 0);
+        self.push("bufferViews", view)
+    }
+
+    fn accessor(&mut self, bytes: &[u8], mut accessor: Value) -> usize {
+        accessor["bufferView"] = self.view(bytes).into();
         self.push("accessors", accessor)
     }
 
@@ -151,4 +145,14 @@ pub fn write(folder: &Path, name: &str, bytes: &[u8]) -> PathBuf {
     let path = folder.join(name);
     std::fs::write(&path, bytes).unwrap();
     path
+}
+
+/// A deflated archive of these names and contents.
+pub fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }

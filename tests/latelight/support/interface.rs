@@ -13,7 +13,6 @@ use egui_kittest::{
 };
 use latelight::{
     app::{Library, Preferences, Viewer, World},
-    export::Picture,
     gpu::Gpu,
     render::Stage,
     scene::{Scene, settings::Settings},
@@ -93,10 +92,10 @@ impl Interface {
         self.harness.state().title()
     }
 
-    /// As the window has it.
+    /// What the window has drawn, read back.
     pub fn picture(&mut self) -> Vec<[u8; 4]> {
-        let (gpu, world) = (self.gpu.clone(), self.world());
-        Picture::draw(&gpu, &world.stage, world.camera().unwrap(), &world.settings).unwrap().pixels
+        self.settle();
+        self.harness.state_mut().targets()[0].read_picture(&self.gpu).unwrap()
     }
 
     /// For what happens some time after a file is saved.

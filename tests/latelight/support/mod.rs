@@ -3,6 +3,7 @@
 pub mod formulas;
 pub mod gltf;
 pub mod interface;
+pub mod ktx;
 pub mod program;
 pub mod samples;
 pub mod scenes;
@@ -13,15 +14,18 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{UVec2, Vec4};
 use latelight::{
-    analysis::headless::Headless,
+    analysis::{difference, headless::Headless},
     gpu::{AdapterChoice, Gpu},
     scene::{
         Scene,
-        settings::{AntiAliasing, Background, Environment, Settings},
+        settings::{AntiAliasing, Background, Environment, RenderPath, Settings},
     },
 };
 
 pub static GPU: LazyLock<Arc<Gpu>> = LazyLock::new(|| Gpu::headless().unwrap().into());
+
+pub const PER_PIXEL_PATHS: [RenderPath; 4] =
+    [RenderPath::Deferred, RenderPath::ForwardPlus, RenderPath::Forward, RenderPath::Reference];
 
 /// Only the scene's own lights, with no shadows or smoothing, at an exposure of 1, with coverage in alpha.
 pub fn plain_settings(width: u32, height: u32) -> Settings {
@@ -64,4 +68,35 @@ pub fn picture(scene: &Scene, settings: &Settings) -> Vec<[u8; 4]> {
 /// The middle pixel of a picture whose sides are odd.
 pub fn middle<T: Copy>(pixels: &[T]) -> T {
     pixels[pixels.len() / 2]
+}
+
+/// The settings with `KEY=VALUE` pairs laid over them.
+pub fn with_flags(mut settings: Settings, flags: &str) -> Settings {
+    for (key, value) in flags.split_whitespace().map(|pair| pair.split_once('=').unwrap()) {
+        settings.set(key, value).unwrap();
+    }
+    settings
+}
+
+/// What `render` would draw.
+pub fn converged(scene: &Scene, settings: &Settings) -> Headless<'static> {
+    let mut it = Headless::open(&GPU, scene.clone(), settings).unwrap();
+    it.converge(settings).unwrap();
+    it
+}
+
+/// Two blank pictures agree perfectly, so neither may be one.
+#[track_caller]
+pub fn psnr(a: &[[u8; 4]], b: &[[u8; 4]]) -> f64 {
+    assert_eq!(a.len(), b.len());
+    for picture in [a, b] {
+        let is_shown = |pixel: &[u8; 4]| pixel[3] > 0 && pixel[..3].iter().any(|&code| code > 8);
+        assert!(picture.iter().any(is_shown), "a picture is blank");
+    }
+    difference::psnr(a, b)
+}
+
+#[track_caller]
+pub fn assert_near(found: [u8; 4], due: [u8; 3]) {
+    assert!(found.iter().zip(due).all(|(found, due)| found.abs_diff(due) <= 2), "{found:?} where {due:?} is due");
 }

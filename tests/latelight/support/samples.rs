@@ -20,6 +20,13 @@ pub fn open_bytes(bytes: &[u8]) -> anyhow::Result<Scene> {
     import::open(&write(folder.path(), "scene.gltf", bytes)).map(|(scene, _)| scene)
 }
 
+/// `text` follows the version's line, and `files` lie beside it.
+pub fn open_scene_file(text: &str, files: &[(&str, &[u8])]) -> anyhow::Result<Scene> {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, bytes)| _ = write(folder.path(), name, bytes));
+    import::open(&write(folder.path(), "scene.toml", format!("version = 1\n{text}").as_bytes())).map(|(scene, _)| scene)
+}
+
 pub fn open(file: &File) -> Scene {
     open_bytes(&file.embedded()).unwrap()
 }

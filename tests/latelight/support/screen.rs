@@ -92,7 +92,7 @@ impl Screen {
         String::from_utf8(name.reply().unwrap().value).unwrap()
     }
 
-    /// A lower-case letter or a space, whose key symbols are their character codes.
+    /// A lower-case letter, a digit or a space, whose key symbols are their character codes.
     pub fn press(&self, key: char) {
         let (first, last) = (self.x.setup().min_keycode, self.x.setup().max_keycode);
         let map = self.x.get_keyboard_mapping(first, last - first).unwrap().reply().unwrap();
@@ -118,6 +118,20 @@ impl Screen {
         );
         self.x.send_event(false, self.window, xproto::EventMask::NO_EVENT, event).unwrap().check().unwrap();
         eventually("its end", || self.processes[0].0.try_wait().unwrap()).code()
+    }
+
+    /// Returns the program's exit status.
+    pub fn signal(mut self, signal: i32) -> Option<i32> {
+        // SAFETY: it takes plain numbers, and the process is this test's own child.
+        assert_eq!(unsafe { libc::kill(self.processes[0].0.id() as i32, signal) }, 0);
+        eventually("its end", || self.processes[0].0.try_wait().unwrap()).code()
+    }
+
+    pub fn click(&self, x: i16, y: i16) {
+        self.x.warp_pointer(x11rb::NONE, self.window, 0, 0, 0, 0, x, y).unwrap().check().unwrap();
+        for event in [xproto::BUTTON_PRESS_EVENT, xproto::BUTTON_RELEASE_EVENT] {
+            self.x.xtest_fake_input(event, 1, 0, x11rb::NONE, 0, 0, 0).unwrap().check().unwrap();
+        }
     }
 
     pub fn resize(&self, width: u32, height: u32) {
