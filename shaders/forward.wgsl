@@ -70,11 +70,11 @@ fn cheap_irradiance(first: u32, vertex_lights: u32, world_position: vec3f, norma
 }
 
 @fragment
-fn forward_fragment(fragment: Fragment, lighting: Lighting, @builtin(front_facing) front_facing: bool) -> @location(0) vec4f {
+fn forward_fragment(fragment: Fragment, lighting: Lighting, coverage: Coverage) -> @location(0) vec4f {
     let position = position_at(fragment.pixel.xy, distance_at(fragment.pixel.z));
     let light = Light(lighting.light_place.xyz, lighting.light_place.w, lighting.light_color.rgb, lighting.light_color.a, lighting.light_cone.xyz, lighting.light_cone.w);
-    let surface = material_surface(fragment, front_facing);
-    let shading = prepare_shading(surface, position, fragment.pixel.xy);
+    let seen = seen_surface(fragment, coverage);
+    let shading = prepare_shading(seen.surface, position, fragment.pixel.xy);
 
     var lobes: Lobes;
     if BASE_PASS {
@@ -83,7 +83,7 @@ fn forward_fragment(fragment: Fragment, lighting: Lighting, @builtin(front_facin
     if max3(lighting.light_color.rgb) > 0.0 {
         add_light(&lobes, shading, light, lighting.light);
     }
-    let lit = lit_color(surface, finish_lobes(lobes, shading, surface, BASE_PASS), fragment, BASE_PASS, BASE_PASS);
+    let lit = lit_color(seen, finish_lobes(lobes, shading, seen.surface, BASE_PASS), fragment, BASE_PASS, BASE_PASS);
     // With no coverage, premultiplied blending only adds.
     return color_or_tally(vec4f(lit.rgb, select(0.0, lit.a, BASE_PASS)), lobes.counts, 1.0);
 }

@@ -3,9 +3,9 @@
 #import lib/lit_object
 
 @fragment
-fn light_fragment(fragment: Fragment, @builtin(front_facing) front_facing: bool) -> @location(0) vec4f {
-    let surface = material_surface(fragment, front_facing);
-    let lobes = light_at_pixel(surface, fragment.pixel.xy, fragment.pixel.z);
+fn light_fragment(fragment: Fragment, coverage: Coverage) -> @location(0) vec4f {
+    let seen = seen_surface(fragment, coverage);
+    let lobes = light_at_pixel(seen.surface, fragment.pixel.xy, fragment.pixel.z);
     let is_first = batch.first == 0u;
-    return color_or_tally(lit_color(surface, lobes, fragment, is_first, true), lobes.counts, f32(is_first));
+    return color_or_tally(lit_color(seen, lobes, fragment, is_first, true), lobes.counts, f32(is_first));
 }

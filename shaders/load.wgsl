@@ -22,8 +22,3 @@ fn halve(@builtin(position) place: vec4f) -> @location(0) vec4f {
     let first = 2u * vec2u(place.xy);
     return weighted_mean(mat4x4f(texel(first), texel(first + vec2u(1u, 0u)), texel(first + vec2u(0u, 1u)), texel(first + 1u)));
 }
-
-@fragment
-fn nearest_depth() -> @builtin(frag_depth) f32 {
-    return 1.0;
-}

@@ -1,12 +1,21 @@
-// Depth peeling (Everitt 2001), from the back: with a reversed test, this leaves the farthest surface not yet drawn.
+// Depth peeling (Everitt 2001): each pass leaves the next surface after the one in `peeled`.
 #import lib/material
 
 @group(2) @binding(0) var peeled: texture_depth_2d;
 
+// With a reversed depth test.
 @fragment
-fn peel(fragment: Fragment) {
+fn peel_from_back(fragment: Fragment) {
     _ = masked_alpha(fragment);
     if fragment.pixel.z <= textureLoad(peeled, vec2u(fragment.pixel.xy), 0) {
+        discard;
+    }
+}
+
+@fragment
+fn peel_from_front(fragment: Fragment) {
+    _ = masked_alpha(fragment);
+    if fragment.pixel.z >= textureLoad(peeled, vec2u(fragment.pixel.xy), 0) {
         discard;
     }
 }

@@ -5,9 +5,12 @@ override NEUTRAL: bool;
 override AGX: bool;
 override ACES: bool;
 override BLOOM: bool;
+override HAS_UNLIT: bool;
 
 // Premultiplied by coverage.
 @group(1) @binding(0) var radiance: texture_2d<f32>;
+// The share of each pixel that is an unlit colour, which the neutral curve would darken and saturate.
+@group(1) @binding(1) var unlit_share: texture_2d<f32>;
 @group(2) @binding(0) var glow: texture_2d<f32>;
 @group(2) @binding(1) var glow_sampler: sampler;
 
@@ -16,6 +19,7 @@ override BLOOM: bool;
 fn tonemap(screen: Screen) -> @location(0) vec4f {
     let pixel = screen.pixel;
     var texel = textureLoad(radiance, vec2u(pixel.xy), 0);
+    let before_bloom = max(texel.rgb, vec3f(0.0)) / max(texel.a, 1e-4);
     if BLOOM {
         texel = mix(texel, textureSampleLevel(glow, glow_sampler, screen.uv, 0.0), view.bloom);
     }
@@ -24,6 +28,11 @@ fn tonemap(screen: Screen) -> @location(0) vec4f {
     var color = texel.rgb / max(texel.a, 1e-4);
     if NEUTRAL {
         color = pbr_neutral(color);
+        if HAS_UNLIT {
+            // Gives back what the curve took, so that a glow over an unlit colour still rolls off.
+            let share = saturate(textureLoad(unlit_share, vec2u(pixel.xy), 0).r / max(texel.a, 1e-4));
+            color += share * (saturate(before_bloom) - pbr_neutral(before_bloom));
+        }
     } else if AGX {
         color = agx(color);
     } else if ACES {

@@ -34,12 +34,12 @@ fn light_vertex(vertex: Vertex, instance: Instance) -> Lit {
 }
 
 @fragment
-fn color_fragment(fragment: Fragment, lighting: Lighting, @builtin(front_facing) front_facing: bool) -> @location(0) vec4f {
-    let surface = material_surface(fragment, front_facing);
+fn color_fragment(fragment: Fragment, lighting: Lighting, coverage: Coverage) -> @location(0) vec4f {
+    let seen = seen_surface(fragment, coverage);
     let lobes = Lobes(
         lighting.diffuse, lighting.head_on, lighting.grazing, vec2f(0.0),
         LayerLobes(lighting.coat, lighting.sheen, lighting.behind, lighting.through), #if LAYERED
     );
     let is_first = batch.first == 0u;
-    return color_or_tally(lit_color(surface, lobes, fragment, is_first, true), lobes.counts, f32(is_first));
+    return color_or_tally(lit_color(seen, lobes, fragment, is_first, true), lobes.counts, f32(is_first));
 }

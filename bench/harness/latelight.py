@@ -16,6 +16,7 @@ PLAIN_SETTINGS = {
     "anisotropy": "1",
     "aa": "none",
     "ao": "off",
+    "transparency": "sorted",
 }
 
 

@@ -48,6 +48,8 @@ struct View {
     // If this is a tile of a larger picture: that picture's height, and the part of `jitter` that places the tile.
     whole_height: f32,
     crop_shift: vec2f,
+    // How many more reflections deep its mirrors may go.
+    mirror_depth: u32,
 }
 
 struct Light {

@@ -66,7 +66,7 @@ fn with_layers(base: Surface, base_texels: Texels, texels: LayerTexels, fragment
     layers.clear_color = surface.diffuse * clear * unabsorbed;
     layers.scattered_color = material.diffuse_transmission_color * texels.diffuse_transmission.rgb * unabsorbed * (scattered * dielectric);
     // Light bends at a rough surface only as far as the two sides differ.
-    layers.clear_roughness = max(base.roughness * sqrt(saturate(2.0 * material.ior - 2.0)), MIN_ROUGHNESS);
+    layers.clear_roughness = max(base.roughness * sqrt(saturate(2.0 * material_ior() - 2.0)), MIN_ROUGHNESS);
     surface.diffuse *= 1.0 - clear - scattered;
     return surface;
 }

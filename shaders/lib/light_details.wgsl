@@ -18,7 +18,7 @@ fn detail_gain(detail: Detail, light: Light, shading: Shading, to_light: vec3f) 
     } else if SHADOWS && detail.shadow > 0.0 && shading.receives_shadows {
         // A surface that light passes through is lifted towards the light.
         let normal = faceForward(shading.normal, -to_light, shading.normal);
-        gain *= shadow_of(detail, offset, normal, light.is_local > 0.0, shading.cascade);
+        gain *= shadow_of(detail, offset, normal, shading.to_eye, light.is_local > 0.0, shading.cascade);
     }
     return gain;
 }

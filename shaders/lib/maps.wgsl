@@ -42,7 +42,9 @@ struct Material {
     extrusion: f32,
     extrusion_pixels: f32,
     // For each slot, the rows of its transform, and then each axis's wrapping.
-    placements: array<mat2x4f, 32>,
+    placements: array<mat2x4f, 31>,
+    // A mirror's: from a place on the screen to one in its picture, as a scale and an offset. Zero with no picture.
+    reflection_placement: vec4f,
     parameters: array<vec4f, 16>,
 }
 
@@ -78,8 +80,22 @@ fn read_map(texels: texture_2d<f32>, filtering: sampler, map: u32, fragment: Fra
     if map == 0u {
         return vec4f(1.0);
     }
-    return textureSampleBias(texels, filtering, map_uv(map, fragment), -1.0); #if SUPERSAMPLED
-    return textureSample(texels, filtering, map_uv(map, fragment)); #if !SUPERSAMPLED
+    return textureSampleBias(texels, filtering, map_uv(map, fragment), -1.0); #if FINER_TEXELS
+    return textureSample(texels, filtering, map_uv(map, fragment)); #if !FINER_TEXELS
+}
+
+// The alpha for a mask to test. A mean over many texels would lose every wire and leaf that is thinner than a pixel,
+// so this takes one texel from under the pixel: each then passes as often as the share that it covers.
+fn unfiltered_alpha(texels: texture_2d<f32>, map: u32, fragment: Fragment, filtered: f32) -> f32 {
+    let uv = map_uv(map, fragment);
+    let size = vec2f(textureDimensions(texels));
+    let footprint = mat2x2f(dpdx(uv), dpdy(uv));
+    let texels_across = max(length(footprint[0] * size), length(footprint[1] * size));
+    // From the pixel's middle while edges are sharp, and from anywhere in it once a regular pattern could beat with it.
+    let anywhere = vec2f(noise(fragment.pixel.xy), noise(fragment.pixel.yx * 3.0)) - 0.5;
+    let place = wrapped(map, uv + footprint * anywhere * saturate(texels_across / 4.0 - 0.5), size);
+    let alpha = textureLoad(texels, min(vec2u(fract(place) * size), vec2u(size) - 1u), 0).a;
+    return select(filtered, alpha, texels_across > 1.0);
 }
 
 // A vertex stands for the texels all round it, so it reads the level that is 16 texels wide.
@@ -100,7 +116,7 @@ fn read_extra(map: u32, uv: vec2f) -> vec4f {
         case 0u: { return textureSample(first_extra_map, first_extra_sampler, uv); }
         case 1u: { return textureSample(second_extra_map, second_extra_sampler, uv); }
         case 2u: { return textureSample(third_extra_map, third_extra_sampler, uv); }
-        default: { return textureSample(overflow_maps, overflow_sampler, wrapped(map, uv), (map >> 10u) - 3u); }
+        default: { return textureSample(overflow_maps, overflow_sampler, wrapped(map, uv, vec2f(textureDimensions(overflow_maps))), (map >> 10u) - 3u); }
     }
 }
 
@@ -111,15 +127,15 @@ fn read_extra_level(map: u32, uv: vec2f, level: f32) -> vec4f {
         case 0u: { return textureSampleLevel(first_extra_map, first_extra_sampler, uv, level); }
         case 1u: { return textureSampleLevel(second_extra_map, second_extra_sampler, uv, level); }
         case 2u: { return textureSampleLevel(third_extra_map, third_extra_sampler, uv, level); }
-        default: { return textureSampleLevel(overflow_maps, overflow_sampler, wrapped(map, uv), (map >> 10u) - 3u, level); }
+        default: { return textureSampleLevel(overflow_maps, overflow_sampler, wrapped(map, uv, vec2f(textureDimensions(overflow_maps))), (map >> 10u) - 3u, level); }
     }
 }
 
-// The array's layers share one sampler, which repeats. 1 mirrors and 2 clamps.
-fn wrapped(map: u32, uv: vec2f) -> vec2f {
+// For reading with a sampler that repeats, as the array's layers do, or with none. 1 mirrors and 2 clamps.
+fn wrapped(map: u32, uv: vec2f, size: vec2f) -> vec2f {
     let rows = material.placements[extractBits(map, 5u, 5u)];
     let wrap = vec2f(rows[0].w, rows[1].w);
-    let edge = 0.5 / vec2f(textureDimensions(overflow_maps));
+    let edge = 0.5 / size;
     let folded = select(uv, 1.0 - abs(2.0 * fract(uv * 0.5) - 1.0), wrap == vec2f(1.0));
     return select(clamp(folded, edge, 1.0 - edge), uv, wrap == vec2f(0.0));
 }

@@ -32,7 +32,9 @@ struct Texels {
 }
 
 fn base_color(fragment: Fragment) -> vec4f {
-    return material.base_color * vertex_color(fragment) * read_map(base_color_map, base_color_sampler, BASE_COLOR_MAP, fragment);
+    var texel = read_map(base_color_map, base_color_sampler, BASE_COLOR_MAP, fragment);
+    texel.a = unfiltered_alpha(base_color_map, BASE_COLOR_MAP, fragment, texel.a); #if MASK_TEXTURE
+    return material.base_color * vertex_color(fragment) * texel;
 }
 
 // Call it last: on some drivers a discarded pixel spoils its neighbours' derivatives.
@@ -61,9 +63,14 @@ fn extruded(position: vec3f, normal: vec3f) -> vec4f {
 
 // The emission texture holds the mirrored view, left for right. It takes the place of the specular lobe.
 fn mirroring(given: Surface, fragment: Fragment, n_dot_v: f32) -> Surface {
+    let placement = material.reflection_placement;
+    // One that is too small to have been given a view reflects as any smooth surface does.
+    if placement.y == 0.0 && view.mirror_depth > 0u {
+        return given;
+    }
     let tilt = given.normal - unit(fragment.normal.xyz);
     let screen = (fragment.pixel.xy - view.jitter + view.crop_shift) / view.size + 0.1 * vec2f(dot(tilt, unit(view.right)), -dot(tilt, unit(view.up)));
-    let seen = textureSampleLevel(emission_map, frame_sampler, vec2f(1.0 - screen.x, screen.y), 0.0);
+    let seen = textureSampleLevel(emission_map, frame_sampler, screen * placement.xy + placement.zw, 0.0) * sign(placement.y);
     let fresnel = mix(given.f0, vec3f(given.f90), pow(1.0 - n_dot_v, 5.0));
     var surface = given;
     surface.emission = (seen.rgb + view.background.rgb * (1.0 - seen.a)) * fresnel;
@@ -110,7 +117,9 @@ fn material_surface(fragment: Fragment, front_facing: bool) -> Surface {
     surface = with_user_edits(surface, fragment, side); #if USER_EDITS
     surface.emission += exposed(surface.diffuse * material.light_map_strength * read_extra_map(LIGHT_MAP, fragment).rgb); #if LIGHT_MAP
     surface = with_layers(surface, texels, layer_texels(fragment), fragment, side); #if LAYERED
-    apply_mask(surface.alpha, fragment.pixel);
+    let alpha = surface.alpha;
+    surface = unlit_surface(material.base_color, surface.normal); #if BORROWS_HOLES
+    apply_mask(alpha, fragment.pixel);
     return surface;
 }
 
@@ -129,14 +138,18 @@ fn vertex_surface(vertex: Fragment, side: f32) -> Surface {
     return surface;
 }
 
+fn unlit_surface(color: vec4f, normal: vec3f) -> Surface {
+    return Surface(vec3f(0.0), vec3f(0.0), 0.0, 1.0, 1.0, normal, color.rgb * view.unlit_scale, false, color.a);
+}
+
 fn surface_of_texels(texels: Texels, normal: vec3f) -> Surface {
     let color = texels.base_color.rgb;
     if UNLIT {
-        return Surface(vec3f(0.0), vec3f(0.0), 0.0, 1.0, 1.0, normal, color * view.unlit_scale, false, texels.base_color.a);
+        return unlit_surface(texels.base_color, normal);
     }
     let metallic = metallic_of(texels);
     var strength = select(material.specular * texels.specular.a, 0.0, LAMBERT);
-    var of_ior = f0_of_ior(material.ior);
+    var of_ior = f0_of_ior(material_ior());
     if SPECULAR_GLOSSINESS {
         strength = 1.0;
         of_ior = 1.0;
@@ -156,6 +169,11 @@ fn surface_of_texels(texels: Texels, normal: vec3f) -> Surface {
         RECEIVES_SHADOWS,
         texels.base_color.a,
     );
+}
+
+// KHR_materials_ior gives 0 the meaning of an infinite index.
+fn material_ior() -> f32 {
+    return select(material.ior, 1e9, material.ior == 0.0);
 }
 
 fn f0_of_ior(ior: f32) -> f32 {

@@ -1,6 +1,11 @@
 // The vertex stage of every pass that draws objects. It carries only the streams that the material reads.
 #import lib/frame
 
+// How many surfaces it lies on, in their own planes.
+override DECAL_LEVEL: u32;
+// It is made of lines or points.
+override THIN: bool;
+
 struct Vertex {
     @location(0) position: vec3f,
     @location(1) normal: vec3f, #if HAS_NORMALS
@@ -38,9 +43,25 @@ fn relative_position(position: vec3f, instance: Instance) -> vec3f {
     return vec4f(position, 1.0) * mat3x4f(instance.x, instance.y, instance.z);
 }
 
+// Changes only the depth, so that what lies on a surface wins against it.
+fn pulled_forward(clip: vec4f) -> vec4f {
+    if DECAL_LEVEL == 0u && !THIN {
+        return clip;
+    }
+    // A line's pixel may be half a pixel from the line. Three pixels' worth covers a face seen at up to 80 degrees.
+    let for_line = f32(THIN) * 3.0 * 2.0 * length(view.up) / view.size.y;
+    // Just past the rounding errors of a position. The pipeline adds what the surface's slope needs.
+    let for_decal = f32(DECAL_LEVEL) * exp2(-16.0);
+    let terms = view.distance_from_depth;
+    if view.orthographic > 0.0 {
+        return clip + vec4f(0.0, 0.0, for_decal / 32.0 - for_line / terms.y, 0.0);
+    }
+    return clip + vec4f(0.0, 0.0, (for_decal + for_line) * terms.x / terms.w, 0.0);
+}
+
 @vertex
 fn depth_vertex(@location(0) position: vec3f, instance: Instance) -> @builtin(position) @invariant vec4f {
-    return view.clip_from_relative * vec4f(relative_position(position, instance), 1.0);
+    return pulled_forward(view.clip_from_relative * vec4f(relative_position(position, instance), 1.0));
 }
 
 @vertex
@@ -58,6 +79,7 @@ fn transform_vertex(given: Vertex, instance: Instance) -> Fragment {
     fragment.pixel = view.clip_from_relative * vec4f(relative_position(vertex.position, instance), 1.0);
     fragment.normal = vec4f(unit(vertex.normal * cofactors(rows)) * handedness, 0.0); #if HAS_NORMALS
     fragment.pixel = extruded(relative_position(vertex.position, instance), fragment.normal.xyz); #if EXTRUDED
+    fragment.pixel = pulled_forward(fragment.pixel);
     fragment.world_position = view.origin + relative_position(vertex.position, instance); #if USER_SHADER
     fragment.normal.w = length(fragment.normal.xyz * transpose(rows)); #if LAYERED
     fragment.tangent = vec4f(unit(vertex.tangent.xyz * rows), vertex.tangent.w * handedness); #if HAS_TANGENTS

@@ -1,4 +1,4 @@
-// What shows through a transmissive surface: the backdrop, a blurred copy of the opaque frame.
+// What shows through a transmissive surface: the backdrop, a blurred copy of what is behind it.
 #import lib/maps
 #import lib/shading
 
@@ -6,11 +6,11 @@ override DISPERSION: bool;
 
 // Exposed. Only the first batch of lights adds what is not in the backdrop.
 fn refracted(position: vec3f, shading: Shading, roughness: f32, thickness: f32, is_first: bool) -> vec3f {
-    var color = refracted_by(material.ior, position, shading, roughness, thickness, is_first);
+    var color = refracted_by(material_ior(), position, shading, roughness, thickness, is_first);
     if DISPERSION {
-        let spread = (material.ior - 1.0) * 0.025 * material.dispersion;
-        color.r = refracted_by(material.ior - spread, position, shading, roughness, thickness, is_first).r;
-        color.b = refracted_by(material.ior + spread, position, shading, roughness, thickness, is_first).b;
+        let spread = (material_ior() - 1.0) * 0.025 * material.dispersion;
+        color.r = refracted_by(material_ior() - spread, position, shading, roughness, thickness, is_first).r;
+        color.b = refracted_by(material_ior() + spread, position, shading, roughness, thickness, is_first).b;
     }
     return color;
 }

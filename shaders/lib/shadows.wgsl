@@ -1,8 +1,13 @@
 // Looking up the shadow atlas. src/render/shadows/ decides what is in it.
 #import lib/surroundings
 
+// A mirror's or a monitor's view, which has no cascades of its own.
+override SUB_VIEW: bool;
+
 // Of its distance: the stretch before a cascade's end over which the next one takes over.
 const CASCADE_BLEND = 0.15;
+// What the filter gives on a straight edge, and from where it no longer sees a solid block.
+const PENUMBRA = vec2f(0.5, 5.0 / 6.0);
 
 // In the blend, neighbouring pixels choose differently, which costs no second lookup.
 fn cascade_at(distance: f32, pixel: vec2f) -> u32 {
@@ -20,10 +25,10 @@ fn on_face(v: vec3f, face: u32) -> vec3f {
     return select(select(vec3f(v.x, v.z * sign, -v.y * sign), vec3f(v.z * sign, v.y, -v.x * sign), face < 4u), vec3f(v.x * sign, v.y, v.z * sign), face < 2u);
 }
 
-// The texel and depth of a point that is lifted off its surface by a texel, in the map's frame.
-fn shadow_place(map: ShadowMap, point: vec3f, normal: vec3f, is_local: bool) -> vec3f {
+// The texel and depth of a point that is lifted off its surface, in the map's frame. `lift` is in texels.
+fn shadow_place(map: ShadowMap, point: vec3f, lift: vec3f, is_local: bool) -> vec3f {
     let texel_size = 2.0 * select(1.0, -point.z, is_local) / (map.zoom * max(map.side, 1.0));
-    let lifted = point - map.centre + normal * texel_size;
+    let lifted = point - map.centre + lift * texel_size;
     let ahead = select(1.0, max(-lifted.z, 1e-20), is_local);
     let across = lifted.xy * vec2f(0.5, -0.5) * (map.zoom / ahead) + 0.5;
     let depth = select(0.5 + lifted.z * map.depth_scale, map.depth_scale / ahead, is_local);
@@ -44,16 +49,43 @@ fn filtered_shadow(place: vec3f) -> f32 {
     let near_weight = u * u * u / 6.0 + second;
     let near = centre - 1.0 + second / near_weight;
     let far = centre + 1.0 + fourth / (1.0 - near_weight);
-    let upper = mix(shadow_tap(vec2f(far.x, near.y), place.z), shadow_tap(near, place.z), near_weight.x);
-    let lower = mix(shadow_tap(far, place.z), shadow_tap(vec2f(near.x, far.y), place.z), near_weight.x);
-    return mix(lower, upper, near_weight.y);
+    let upper = vec2f(shadow_tap(near, place.z), shadow_tap(vec2f(far.x, near.y), place.z));
+    let lower = vec2f(shadow_tap(vec2f(near.x, far.y), place.z), shadow_tap(far, place.z));
+    let columns = mix(lower, upper, near_weight.y);
+    let lit = mix(columns.y, columns.x, near_weight.x);
+    // Half of a soft edge lies inside the true shadow, and would light the foot of a wall from its other side.
+    // So next to a solid block of casters that half is cut off. Dither and foliage have none, and keep their mean.
+    let is_solid = any(min(upper, lower) == vec2f(0.0));
+    return select(lit, clamp((lit - PENUMBRA.x) * PENUMBRA.y / (PENUMBRA.y - PENUMBRA.x), 0.0, lit), is_solid);
+}
+
+// The finest of a sun's maps that holds the point, which is in the light's frame. The last holds the whole scene.
+fn map_around(detail: Detail, point: vec3f) -> u32 {
+    var index = 0u;
+    for (; index + 1u < detail.map_count; index++) {
+        let map = shadow_map_at(detail.first_map + index);
+        if all(abs(point.xy - map.centre.xy) * map.zoom < vec2f(0.95)) {
+            break;
+        }
+    }
+    return index;
 }
 
 // `offset` runs from a local light to the point, and for a directional light it is the point itself.
-fn shadow_of(detail: Detail, offset: vec3f, normal: vec3f, is_local: bool, cascade: u32) -> f32 {
+fn shadow_of(detail: Detail, offset: vec3f, normal: vec3f, to_eye: vec3f, is_local: bool, cascade: u32) -> f32 {
     let point = rotated(detail.light_from_world, offset);
-    let face = select(0u, cube_face(point), detail.is_cube != 0u);
-    let map = shadow_map_at(detail.first_map + select(cascade, face, is_local));
-    let place = shadow_place(map, on_face(point, face), on_face(rotated(detail.light_from_world, normal), face), is_local);
+    let face = select(0u, cube_face(point), is_local && detail.map_count == 6u);
+    var index = select(cascade, face, is_local);
+    if SUB_VIEW && !is_local {
+        index = map_around(detail, point);
+    }
+    let map = shadow_map_at(detail.first_map + index);
+    let facing = on_face(rotated(detail.light_from_world, normal), face);
+    // The maps have no bias, which would let light through a wall. The filter's reach is cleared by this lift alone.
+    var lift = facing * (0.5 + 1.5 * (abs(facing.x) + abs(facing.y)));
+    // The way to the eye is clear, so a step along it takes a point in a corner away from the other wall too.
+    // A sun's finer texels need no such step, and its shadows hold quite still as the camera moves.
+    lift += on_face(rotated(detail.light_from_world, to_eye), face) * f32(is_local);
+    let place = shadow_place(map, on_face(point, face), lift, is_local);
     return 1.0 - select(0.0, detail.shadow * (1.0 - filtered_shadow(place)), map.side > 0.0);
 }

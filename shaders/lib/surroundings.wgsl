@@ -1,4 +1,5 @@
 // Group 3 of the passes that light: what they read besides the surface and the lights' own records.
+#import lib/fragment_lists
 #import lib/frame
 
 // For a light that has a shadow, a cookie, a falloff curve or an area, and for a sample of the sky.
@@ -9,7 +10,8 @@ struct Detail {
     // From 0 for no shadow to 1.
     shadow: f32,
     first_map: u32,
-    is_cube: u32,
+    // A sun's cascades, 1 for a spot, or 6 for a cube.
+    map_count: u32,
     // The screen-space mask holds its shadow.
     is_masked: u32,
     cookie_scale: f32,
@@ -54,6 +56,8 @@ struct Probes {
 @group(3) @binding(7) var<uniform> probes: Probes;
 @group(3) @binding(8) var probe_maps: texture_cube_array<f32>;
 @group(3) @binding(9) var surroundings_sampler: sampler;
+@group(3) @binding(10) var<uniform> list_layout: ListLayout;
+@group(3) @binding(11) var<storage> fragment_lists: array<FragmentList>;
 
 fn detail_at(index: u32) -> Detail {
     let a = bitcast<vec4f>(textureLoad(details, table_texel(4u * index)));

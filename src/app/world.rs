@@ -54,7 +54,7 @@ impl World {
     pub fn new(stage: Stage, settings: Settings) -> Self {
         let (editor, selected, panorama, free_camera, wants_selection_shown, seconds) = Default::default();
         let (playback, mode) = (Playback::new(&settings), Mode::Orbit);
-        Self {
+        let mut world = Self {
             stage,
             settings,
             editor,
@@ -66,7 +66,16 @@ impl World {
             probed: Some(0),
             wants_selection_shown,
             seconds,
-        }
+        };
+        world.frame_animation();
+        world
+    }
+
+    /// An animation that plays must stay in the default view.
+    fn frame_animation(&mut self) {
+        let (duration, now) = (self.duration(), self.playback.moment(self.duration()).animation.unwrap_or(0.0));
+        // The settings' animation was found when the stage was opened.
+        _ = self.stage.frame_animation(&self.settings, if self.playback.playing { 0.0..=duration } else { now..=now });
     }
 
     /// Takes the same scene, read again. `own` replaces the settings if its file's have changed, or they no longer fit.
@@ -85,6 +94,7 @@ impl World {
         let shift = (self.stage.scene.origin - stage.scene.origin).as_vec3();
         self.free_camera.iter_mut().for_each(|camera| camera.shift(shift));
         self.stage = stage;
+        self.frame_animation();
     }
 
     /// One step that can be undone. Nothing happens to a thing that a scene file could not name.
@@ -119,17 +129,18 @@ impl World {
     /// The present camera, as one that the user can move.
     pub fn loose_camera(&self) -> Option<FreeCamera> {
         let subject =
-            self.settings.target.map_or(self.stage.bounds.centre(), |it| (it - self.stage.scene.origin).as_vec3());
-        self.free_camera.or_else(|| Some(FreeCamera::new(&self.camera().ok()?, subject, self.stage.bounds)))
+            self.settings.target.map_or(self.stage.subject.centre(), |it| (it - self.stage.scene.origin).as_vec3());
+        self.free_camera.or_else(|| Some(FreeCamera::new(&self.camera().ok()?, subject, self.stage.subject)))
     }
 
-    /// Looks through one of the scene's cameras, or frames the whole scene.
+    /// Looks through one of the scene's cameras, or frames the subject.
     pub fn look_through(&mut self, camera: Option<String>) {
         let scene = &self.stage.scene;
         let own_path = camera.as_ref().and_then(|name| scene.cameras[find(scene, name).ok()?].path);
         (self.free_camera, self.settings.path) = (None, own_path.unwrap_or(self.settings.path));
         self.settings.fov.take_if(|_| camera.is_some());
         (self.settings.camera, self.settings.eye, self.settings.target) = (camera, None, None);
+        self.frame_animation();
     }
 
     pub fn objects_under(&self, node: usize) -> Vec<usize> {
@@ -138,7 +149,7 @@ impl World {
     }
 
     pub fn bounds_of(&self, objects: &[usize]) -> Bounds {
-        objects.iter().map(|&object| self.stage.pose.object_bounds()[object]).fold(Bounds::EMPTY, Bounds::union)
+        self.stage.pose.bounds_of(objects.iter().copied())
     }
 
     /// Moves in on a node without turning.
@@ -179,7 +190,7 @@ impl World {
     }
 
     pub fn camera(&self) -> Result<Camera> {
-        self.free_camera.map_or_else(|| self.stage.camera(&self.settings), |it| Ok(it.camera(&self.stage.bounds)))
+        self.free_camera.map_or_else(|| self.stage.camera(&self.settings), |it| Ok(it.camera(&self.stage.subject)))
     }
 
     /// Settings that give the present picture by themselves: with its camera, its moment and its exposure.

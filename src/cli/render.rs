@@ -148,6 +148,7 @@ impl Arguments {
         let Some(sequence) = self.sequence else { return save(None, &stage, stage.camera(settings)?, settings) };
         let frames = self.frames.map_or_else(|| sequence.natural_length(&stage, settings, self.fps), Ok)?;
         inputs.allow_writing(job.pictures(Some(frames)))?;
+        sequence.frame(&mut stage, settings, frames, self.fps)?;
         for frame in 0..frames {
             progress(frame as f32 / frames as f32);
             let (camera, settings) = sequence.go_to(gpu, &mut stage, settings, (frame, frames), self.fps)?;

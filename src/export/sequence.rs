@@ -42,6 +42,15 @@ impl Sequence {
         Ok((frames as u32).max(1))
     }
 
+    /// Makes the default view hold still, with all of the frames in it.
+    pub fn frame(self, stage: &mut Stage, settings: &Settings, frames: u32, frames_a_second: f32) -> Result<()> {
+        if self == Self::Turntable {
+            return Ok(());
+        }
+        let start = settings.time.unwrap_or(0.0);
+        stage.frame_animation(settings, start..=start + (frames - 1) as f32 / frames_a_second)
+    }
+
     /// Brings the stage to one frame of so many, and returns what to draw it with.
     pub fn go_to(
         self,
@@ -65,7 +74,7 @@ impl Sequence {
 
 fn circling(stage: &Stage, settings: &Settings, turn: f32) -> Result<Camera> {
     const ANGLES: u32 = 36;
-    let (bounds, turn) = (stage.bounds, Quat::from_rotation_y(turn));
+    let (bounds, turn) = (stage.subject, Quat::from_rotation_y(turn));
     let pivot = settings.target.map_or(bounds.centre(), |it| (it - stage.scene.origin).as_vec3());
     let start = if settings.camera.is_some() || settings.eye.is_some() || settings.target.is_some() {
         stage.camera(settings)?

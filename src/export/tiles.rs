@@ -15,7 +15,7 @@ use crate::{
 const LONGEST_SIDE: u32 = 65_536;
 const MOST_PIXELS: u64 = 1 << 30;
 /// The targets of more pixels than this take gigabytes, so they are tiled whatever the adapter's limit.
-const MOST_AT_ONCE: u64 = 1 << 26;
+const MOST_AT_ONCE: u64 = 1 << 25;
 const TILE_SIDE: u32 = 4096;
 /// Of the picture's height, as far as the ambient occlusion looks.
 const OVERLAP: f32 = 0.125;

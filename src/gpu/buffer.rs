@@ -66,10 +66,15 @@ impl GrowingBuffer {
 
     /// A buffer of at least `size` bytes. Its contents are lost when it has to grow.
     pub fn reserve(&mut self, gpu: &Gpu, size: u64) -> Result<wgpu::Buffer> {
+        self.reserve_up_to(gpu, size, gpu.largest_buffer(self.usage))
+    }
+
+    /// The room that it leaves for growing stops at `most` bytes.
+    pub fn reserve_up_to(&mut self, gpu: &Gpu, size: u64, most: u64) -> Result<wgpu::Buffer> {
         if let Some(buffer) = self.buffer.as_ref().filter(|buffer| buffer.size() >= size) {
             return Ok(buffer.clone());
         }
-        let with_room = (self.bytes() * 2).min(gpu.largest_buffer(self.usage)).max(size);
+        let with_room = (self.bytes() * 2).min(most).max(size);
         Ok(self.buffer.insert(gpu.buffer(self.label, self.usage, with_room)?).clone())
     }
 

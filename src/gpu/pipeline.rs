@@ -20,8 +20,8 @@ pub struct Program {
     pub blend: Option<wgpu::BlendState>,
     pub depth_test: wgpu::CompareFunction,
     pub depth_write: bool,
-    /// Pushes depth away by its change over this many pixels.
-    pub slope_bias: u8,
+    /// Brings a triangle's depth nearer by its change over this many sixteenths of a pixel.
+    pub slope_bias: i8,
     pub color_mask: wgpu::ColorWrites,
     pub stencil: wgpu::StencilFaceState,
     /// A user's code.
@@ -159,7 +159,7 @@ impl Gpu {
                 depth_write_enabled: Some(program.depth_write),
                 depth_compare: Some(program.depth_test),
                 stencil: wgpu::StencilState { front: stencil, back: stencil, read_mask: 255, write_mask: 255 },
-                bias: wgpu::DepthBiasState { slope_scale: -f32::from(program.slope_bias), ..Default::default() },
+                bias: wgpu::DepthBiasState { slope_scale: f32::from(program.slope_bias) / 16.0, ..Default::default() },
             }),
             multisample: wgpu::MultisampleState { count: formats.samples, ..Default::default() },
             fragment: program.fragment.map(|entry| wgpu::FragmentState {

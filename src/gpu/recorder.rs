@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use glam::UVec2;
 
 use super::{
     FrameRecord, Gpu, PassRecord, Program, RenderPass, Step, Switches, Texture,
@@ -36,6 +37,17 @@ pub enum DepthUse {
     Write,
     /// Tests only, so shaders may sample it too.
     Read,
+}
+
+impl DepthUse {
+    /// For depth, and for stencil. The debugger clears nothing once it has stopped.
+    fn operations<T: Default>(self, may_clear: bool) -> Option<wgpu::Operations<T>> {
+        match self {
+            Self::Read => None,
+            Self::ClearAndWrite if may_clear => Some(wgpu::Operations::default()),
+            _ => Some(wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store }),
+        }
+    }
 }
 
 impl Attachments<'_> {
@@ -95,12 +107,8 @@ impl<'gpu> Recorder<'gpu> {
         });
         let depth = attachments.depth.map(|(texture, depth_use)| wgpu::RenderPassDepthStencilAttachment {
             view: &texture.view,
-            depth_ops: match depth_use {
-                DepthUse::Read => None,
-                DepthUse::ClearAndWrite if is_live => Some(wgpu::Operations::default()),
-                _ => Some(wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store }),
-            },
-            stencil_ops: texture.format().has_stencil_aspect().then(wgpu::Operations::default),
+            depth_ops: depth_use.operations(is_live),
+            stencil_ops: depth_use.operations(is_live).filter(|_| texture.format().has_stencil_aspect()),
         });
         let timestamp_writes = self.timestamps.as_mut().map(|timestamps| {
             let (query_set, beginning_of_pass_write_index, end_of_pass_write_index) = timestamps.next_pass(self.gpu);
@@ -121,7 +129,15 @@ impl<'gpu> Recorder<'gpu> {
         let (bytes_read, bytes_written) = attachments.traffic();
         let record = self.passes.push_mut(PassRecord { name, bytes_read, bytes_written, ..Default::default() });
         let (raw, capture) = (raw.forget_lifetime(), self.capture.as_mut());
-        RenderPass { gpu: self.gpu, raw, formats, record, capture, size: attachments.first().size(), scissor: None }
+        RenderPass {
+            gpu: self.gpu,
+            raw,
+            formats,
+            record,
+            capture,
+            region: [UVec2::ZERO, attachments.first().size() - 1],
+            scissor: None,
+        }
     }
 
     /// A pass that overwrites `target` with one full-screen draw.
@@ -159,6 +175,11 @@ impl<'gpu> Recorder<'gpu> {
         pass.raw.set_blend_constant(wgpu::Color { r: share, g: share, b: share, a: share });
         pass.bind(&[group]);
         pass.full_screen(Program { blend: Some(wgpu::BlendState { color: mix, alpha: mix }), ..program });
+    }
+
+    /// Zeroes its first bytes. The time counts towards the next pass.
+    pub fn clear(&mut self, buffer: &wgpu::Buffer, bytes: u64) {
+        self.encoder.clear_buffer(buffer, 0, Some(bytes));
     }
 
     /// A compute pass. Each job is its bind groups and its workgroups.

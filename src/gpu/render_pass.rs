@@ -15,7 +15,8 @@ pub struct RenderPass<'a> {
     pub(super) formats: Formats,
     pub(super) record: &'a mut PassRecord,
     pub(super) capture: Option<&'a mut Capture>,
-    pub(super) size: UVec2,
+    /// The first and last pixel that any draw may touch.
+    pub(super) region: [UVec2; 2],
     pub(super) scissor: Option<[UVec2; 2]>,
 }
 
@@ -36,9 +37,21 @@ impl RenderPass<'_> {
     /// Limits later draws to the pixels from the first to the last, or lifts the limit.
     pub fn scissor(&mut self, rectangle: Option<[UVec2; 2]>) {
         if std::mem::replace(&mut self.scissor, rectangle) != rectangle {
-            let [first, last] = rectangle.unwrap_or([UVec2::ZERO, self.size - 1]);
-            self.raw.set_scissor_rect(first.x, first.y, last.x + 1 - first.x, last.y + 1 - first.y);
+            self.set_scissor_rectangle();
         }
+    }
+
+    /// As [`Self::scissor`], but for the rest of the pass and whatever that is given.
+    pub fn confine(&mut self, region: [UVec2; 2]) {
+        self.region = region;
+        self.set_scissor_rectangle();
+    }
+
+    fn set_scissor_rectangle(&mut self) {
+        let [first, last] = self.scissor.unwrap_or(self.region);
+        let first = first.max(self.region[0]);
+        let size = (last.min(self.region[1]) + 1).saturating_sub(first);
+        self.raw.set_scissor_rect(first.x, first.y, size.x, size.y);
     }
 
     /// Adds to the estimate of the pass's memory traffic, which starts with each attachment touched once.

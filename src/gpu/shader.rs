@@ -153,7 +153,9 @@ fn layout_entry(
         _ => unreachable!("{:?} is not a resource", variable.name),
     };
     let visibility = match ty {
-        BindingType::Buffer { ty: wgpu::BufferBindingType::Storage { read_only: false }, .. } => ShaderStages::COMPUTE,
+        BindingType::Buffer { ty: wgpu::BufferBindingType::Storage { read_only: false }, .. } => {
+            ShaderStages::FRAGMENT | ShaderStages::COMPUTE
+        }
         _ => ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE,
     };
     wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }

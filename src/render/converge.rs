@@ -4,9 +4,9 @@
 use anyhow::Result;
 use glam::{Vec2, Vec3};
 
-use super::{Stage, View, refine, target::RADIANCE_FORMAT, view::Frame};
+use super::{Stage, View, refine};
 use crate::{
-    gpu::{Gpu, Program, Recorder, Texture},
+    gpu::{Gpu, Recorder},
     scene::settings::{AntiAliasing, RenderPath, Settings, ViewMode},
 };
 
@@ -41,17 +41,4 @@ pub(super) fn shadows_sky(stage: &Stage, eye: Vec3, settings: &Settings) -> bool
 pub(super) fn jitter(sample: u32, samples: u32) -> Vec2 {
     let radius = FILTER_DEVIATION * (-2.0 * (1.0 - (sample as f32 - 0.5) / samples as f32).ln()).sqrt();
     Vec2::from_angle(sample as f32 * std::f32::consts::TAU / std::f32::consts::GOLDEN_RATIO) * radius
-}
-
-pub(super) fn average(recorder: &mut Recorder, frame: &Frame, radiance: &Texture) -> Texture {
-    let mean = frame.texture("mean", radiance.size(), RADIANCE_FORMAT);
-    let inputs = frame.gpu.bind("load", &[("source", radiance)]);
-    recorder.mix_in(
-        "converge",
-        &mean,
-        1.0 / f64::from(frame.sample),
-        Program::full_screen("load", "copy", Vec::new()),
-        &inputs,
-    );
-    mean
 }

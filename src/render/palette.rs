@@ -6,7 +6,7 @@ use crate::scene::settings::RenderPath;
 pub type Color = [u8; 3];
 
 /// The passes that shade come first.
-pub(super) const PASSES: [(&str, Color); 17] = [
+pub(super) const PASSES: [(&str, Color); 18] = [
     ("lighting", [244, 190, 74]),
     ("forward", [238, 122, 70]),
     ("forward-base", [120, 190, 96]),
@@ -21,6 +21,7 @@ pub(super) const PASSES: [(&str, Color); 17] = [
     ("occlusion", [96, 150, 150]),
     ("deform", [200, 200, 140]),
     ("backdrop", [170, 110, 150]),
+    ("fragment-lists", [150, 96, 170]),
     ("fxaa", [190, 170, 220]),
     ("sky", [150, 206, 230]),
     ("tonemap", [168, 186, 118]),

@@ -112,7 +112,23 @@ impl Projection {
 
     /// The first and last pixel of a rectangle that holds all that is seen of `bounds`.
     pub fn pixel_rectangle(&self, bounds: &Bounds) -> [UVec2; 2] {
-        let corners = bounds.corners().map(|corner| corner - self.eye);
+        self.rectangle_around(bounds.corners())
+    }
+
+    /// As [`Self::distance_range`], for a box that may be turned.
+    pub fn distances_around(&self, corners: [Vec3; 8]) -> Vec2 {
+        let distances = corners.map(|corner| self.forward.dot(corner - self.eye).max(self.near).min(self.far));
+        vec2(distances.into_iter().fold(f32::MAX, f32::min), distances.into_iter().fold(0.0, f32::max))
+    }
+
+    pub fn depth_at(&self, distance: f32) -> f32 {
+        let clip = self.clip_from_relative() * (self.forward * distance).extend(1.0);
+        (clip.z / clip.w).clamp(0.0, 1.0)
+    }
+
+    /// As [`Self::pixel_rectangle`], for a box that may be turned.
+    pub fn rectangle_around(&self, corners: [Vec3; 8]) -> [UVec2; 2] {
+        let corners = corners.map(|corner| corner - self.eye);
         let past_near = |point: Vec3| self.forward.dot(point) - self.near;
         let edges = (0..8).flat_map(|index| [1, 2, 4].map(|axis| (corners[index], corners[index ^ axis])));
         let cuts = edges.filter(|&(a, b)| past_near(a) < 0.0 && past_near(b) >= 0.0);

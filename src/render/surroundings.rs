@@ -3,10 +3,13 @@
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable, cast_slice};
 use glam::{Quat, UVec2, Vec2, Vec3};
-use wgpu::{TextureFormat, TextureViewDimension};
+use wgpu::{BufferUsages, TextureFormat, TextureViewDimension};
 
 use super::{passes::backdrop, target::RADIANCE_FORMAT, view::Frame};
-use crate::gpu::{Gpu, Switches, Texture};
+use crate::{
+    gpu::{Gpu, Switches, Texture},
+    scene::settings::RenderPath,
+};
 
 /// One texel of each kind, to bind where a frame has nothing.
 pub struct Blanks {
@@ -14,13 +17,16 @@ pub struct Blanks {
     pub layers: Texture,
     pub cubes: Texture,
     pub depth: Texture,
+    /// A uniform or a storage buffer.
+    pub buffer: wgpu::Buffer,
 }
 
 impl Blanks {
     pub fn new(gpu: &Gpu) -> Self {
         let layers = Texture::array_target(gpu, "blank", UVec2::ONE, 6, 1, RADIANCE_FORMAT);
         let depth = Texture::target(gpu, "blank", UVec2::ONE, TextureFormat::Depth32Float);
-        Self { flat: layers.slice(0, 0), cubes: layers.seen_as(TextureViewDimension::CubeArray), layers, depth }
+        let buffer = gpu.filled_buffer("blank", BufferUsages::UNIFORM | BufferUsages::STORAGE, &[0; 64]);
+        Self { flat: layers.slice(0, 0), cubes: layers.seen_as(TextureViewDimension::CubeArray), layers, depth, buffer }
     }
 }
 
@@ -31,7 +37,7 @@ pub struct Detail {
     pub color: Vec3,
     pub shadow: f32,
     pub first_map: u32,
-    pub is_cube: u32,
+    pub map_count: u32,
     pub is_masked: u32,
     pub cookie_scale: f32,
     pub cookie: i32,
@@ -45,6 +51,13 @@ impl Detail {
     }
 }
 
+/// See lib/fragment_lists.wgsl.
+#[derive(Clone)]
+pub struct FragmentLists {
+    pub layout: wgpu::Buffer,
+    pub lists: wgpu::Buffer,
+}
+
 #[derive(Clone)]
 pub struct Surroundings {
     pub detail_of_light: wgpu::Buffer,
@@ -54,6 +67,9 @@ pub struct Surroundings {
     pub screen_terms: Option<Texture>,
     /// The detail of the light whose shadow is in the mask, or 0.
     pub masked_detail: u32,
+    pub lists: Option<FragmentLists>,
+    /// They are a sub-view's, with the shadow maps of the view that it is in.
+    pub is_shared: bool,
     pub switches: Switches,
 }
 
@@ -91,8 +107,19 @@ impl Surroundings {
             atlas,
             screen_terms: None,
             masked_detail,
+            lists: None,
+            is_shared: false,
             switches,
         })
+    }
+
+    pub fn for_sub_view(&self, path: RenderPath) -> Self {
+        let mut switches = self.switches.clone();
+        switches.push(("SUB_VIEW", self.atlas.is_some().into()));
+        if path == RenderPath::VertexLit {
+            switches.retain(|(name, _)| ["HAS_ENVIRONMENT", "PROBES"].contains(name));
+        }
+        Self { masked_detail: 0, is_shared: true, switches, ..self.clone() }
     }
 
     pub fn switches_on_screen(&self) -> Switches {
@@ -117,6 +144,8 @@ impl Surroundings {
                 ("probes", &stage.probes.uniform),
                 ("probe_maps", &stage.probes.maps),
                 ("surroundings_sampler", &gpu.sampler),
+                ("list_layout", self.lists.as_ref().map_or(&blank.buffer, |it| &it.layout)),
+                ("fragment_lists", self.lists.as_ref().map_or(&blank.buffer, |it| &it.lists)),
             ],
         )
     }
@@ -132,7 +161,7 @@ fn the_detail_matches_the_shader() {
             color,
             shadow,
             first_map,
-            is_cube,
+            map_count,
             is_masked,
             cookie_scale,
             cookie,

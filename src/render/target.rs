@@ -1,6 +1,6 @@
 //! The textures and buffers that one view draws into, kept from frame to frame.
 
-use std::{cell::RefCell, collections::HashMap};
+use std::cell::RefCell;
 
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec4};
@@ -35,11 +35,11 @@ pub struct ViewTarget {
 pub(super) struct Kept {
     pub instances: GrowingBuffer,
     pub grids: LightGrids,
-
+    pub fragment_lists: GrowingBuffer,
     pub shadows: Shadows,
     pub past: Option<Past>,
-    /// The targets of the mirrors and monitors in view, by material.
-    pub screens: HashMap<usize, ViewTarget>,
+    /// The targets of the mirrors and monitors in view, and of those in them.
+    pub screens: Vec<ViewTarget>,
     pub deformed_for: Option<u64>,
     /// The last frame's light, as it went into the tone map.
     pub radiance: Option<Texture>,
@@ -85,8 +85,10 @@ impl ViewTarget {
     fn of_format(gpu: &Gpu, size: UVec2, format: TextureFormat) -> Result<Self> {
         ensure_fits(gpu, size)?;
         let instances = GrowingBuffer::new("the visible objects", wgpu::BufferUsages::VERTEX);
+        let fragment_lists = GrowingBuffer::new("the blended fragments", wgpu::BufferUsages::STORAGE);
         let (grids, shadows, past, screens, deformed_for, radiance) = Default::default();
-        let kept = RefCell::new(Kept { instances, grids, shadows, past, screens, deformed_for, radiance });
+        let kept =
+            RefCell::new(Kept { instances, grids, fragment_lists, shadows, past, screens, deformed_for, radiance });
         Ok(Self {
             picture: Texture::target(gpu, "picture", size, format),
             thumbnails: None,
@@ -156,13 +158,14 @@ impl ViewTarget {
     }
 
     pub fn bytes(&self) -> u64 {
-        let Kept { instances, grids, shadows, screens, .. } = &*self.kept.borrow();
+        let Kept { instances, grids, fragment_lists, shadows, screens, .. } = &*self.kept.borrow();
         let pictures: u64 = self.thumbnails.iter().flatten().chain([&self.picture]).map(Texture::bytes).sum();
         pictures
             + self.pool.bytes()
             + instances.bytes()
             + grids.bytes()
+            + fragment_lists.bytes()
             + shadows.bytes()
-            + screens.values().map(Self::bytes).sum::<u64>()
+            + screens.iter().map(Self::bytes).sum::<u64>()
     }
 }

@@ -42,7 +42,8 @@ pub struct ViewUniform {
     origin: Vec3,
     whole_height: f32,
     crop_shift: Vec2,
-    _padding: Vec2,
+    mirror_depth: u32,
+    _padding: u32,
 }
 
 impl ViewUniform {
@@ -81,7 +82,8 @@ impl ViewUniform {
             origin: projection.eye,
             whole_height: projection.whole_size.y,
             crop_shift: projection.crop_shift,
-            _padding: Vec2::ZERO,
+            mirror_depth: settings.mirror_depth,
+            _padding: 0,
         }
     }
 
@@ -141,6 +143,7 @@ fn the_uniform_matches_the_shader() {
             origin,
             whole_height,
             crop_shift,
+            mirror_depth,
         }
     );
 }

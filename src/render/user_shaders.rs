@@ -10,9 +10,19 @@ use crate::{
 };
 
 /// Between them they hold every name that a surface shader could clash with.
-const SURFACE_HOSTS: [&str; 6] = ["input_view", "forward", "vertex_lit", "gbuffer", "identify", "motion"];
-const EVERYTHING: [&str; 8] =
-    ["HAS_NORMALS", "HAS_TANGENTS", "HAS_UVS_0", "USER_SHADER", "DETAILS", "SKY_SAMPLES", "LAYERED", "LIGHTING_MODEL"];
+const SURFACE_HOSTS: [&str; 8] =
+    ["input_view", "forward", "vertex_lit", "gbuffer", "identify", "motion", "list_fragments", "unlit_share"];
+const EVERYTHING: [&str; 9] = [
+    "LISTED",
+    "HAS_NORMALS",
+    "HAS_TANGENTS",
+    "HAS_UVS_0",
+    "USER_SHADER",
+    "DETAILS",
+    "SKY_SAMPLES",
+    "LAYERED",
+    "LIGHTING_MODEL",
+];
 
 pub fn check(scene: &Scene) -> Result<()> {
     let mut checked = HashSet::new();

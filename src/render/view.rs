@@ -20,7 +20,7 @@ use crate::{
     gpu::{Gpu, Recorder, Switches, Texture},
     scene::{
         camera::Camera,
-        settings::{AntiAliasing, RenderPath, Settings, ViewMode},
+        settings::{AntiAliasing, RenderPath, Settings, Transparency, ViewMode},
     },
 };
 
@@ -75,6 +75,10 @@ fn as_they_apply(gpu: &Gpu, stage: &Stage, wanted: &Settings) -> Settings {
     it.ao &= is_per_pixel && (stage.has_ambient_light() || it.view == ViewMode::Ao);
     if it.view != ViewMode::Final {
         (it.aa, it.fog) = (AntiAliasing::None, 0.0);
+        // The views that count add up fragments in any order.
+        if it.transparency == Transparency::Auto {
+            it.transparency = Transparency::Sorted;
+        }
     }
     it
 }
@@ -187,7 +191,10 @@ impl<'a> Frame<'a> {
     pub fn switches(&self) -> Switches {
         let is_supersampled =
             self.settings.aa == AntiAliasing::Taa || (self.settings.aa == AntiAliasing::Auto && self.sample > 0);
+        // Given a bias, lavapipe's anisotropic filter (Mesa 22) reads stray texels where two levels meet.
+        let may_bias = self.settings.anisotropy == 1 || !self.gpu.is_software();
         vec![
+            ("FINER_TEXELS", (is_supersampled && may_bias).into()),
             ("FOG", (self.settings.fog > 0.0).into()),
             ("SUPERSAMPLED", is_supersampled.into()),
             ("AS_NUMBERS", self.target.holds_numbers().into()),

@@ -28,6 +28,12 @@ impl Bounds {
         !self.min.cmple(self.max).all()
     }
 
+    /// A point, or nothing at all, becomes a box of its own, so that there is something to frame.
+    pub fn with_a_size(self) -> Self {
+        let centre = if self.centre().is_finite() { self.centre() } else { Vec3::ZERO };
+        if self.radius().is_normal() { self } else { Self::around(centre, Vec3::ONE) }
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }

@@ -55,6 +55,12 @@ impl Geometry {
         if self.topology == Topology::Triangles { self.indices.len() / 3 } else { 0 }
     }
 
+    /// The corners of each. None for points and lines.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        let corners = self.indices.as_chunks().0.iter().take(self.triangle_count());
+        corners.map(|indices| indices.map(|index| self.positions[index as usize]))
+    }
+
     pub fn deforms(&self) -> bool {
         !self.influences.is_empty() || !self.morph_targets.is_empty()
     }

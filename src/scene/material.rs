@@ -20,6 +20,8 @@ macro_rules! factors {
             pub model: Model,
             pub alpha: Alpha,
             pub double_sided: bool,
+            /// An outline's or an X-ray's: its texture and its shader only cut the holes that the object itself has.
+            pub borrows_holes: bool,
             pub state: State,
             pub shader: Option<Box<UserShader>>,
             /// A view of the scene that takes the place of its emission texture.
@@ -33,9 +35,9 @@ macro_rules! factors {
 
         impl Default for Material {
             fn default() -> Self {
-                let (name, double_sided, animated, shader, screen) = Default::default();
+                let (name, double_sided, borrows_holes, animated, shader, screen) = Default::default();
                 let (model, alpha, textures) = (Model::MetallicRoughness, Alpha::Opaque, [None; _]);
-                Self { name, model, alpha, double_sided, state: State::PLAIN, shader, screen, textures, animated, $($field: $default,)* }
+                Self { name, model, alpha, double_sided, borrows_holes, state: State::PLAIN, shader, screen, textures, animated, $($field: $default,)* }
             }
         }
 
@@ -255,6 +257,11 @@ impl Material {
     /// KHR_materials_volume: `doubleSided` has no effect on the boundary of a volume.
     pub fn shows_back_faces(&self) -> bool {
         self.double_sided && !(self.has(Layer::Transmission) && self.strays(Factor::Thickness, 0.0))
+    }
+
+    /// Whether it is bright with no light on it, as a bulb or a sky is.
+    pub fn glows(&self) -> bool {
+        self.model == Model::Unlit || (self.strays(Factor::Emission, 0.0) && self.strays(Factor::EmissionStrength, 0.0))
     }
 
     pub fn lets_light_through(&self) -> bool {

@@ -6,6 +6,7 @@ pub mod bounds;
 pub mod camera;
 pub mod color;
 pub mod edits;
+pub mod form;
 pub mod geometry;
 pub mod light;
 pub mod material;
@@ -21,7 +22,9 @@ pub mod scatter;
 pub mod settings;
 pub mod shader;
 pub mod shapes;
+pub mod sky_dome;
 pub mod state;
+pub mod subject;
 pub mod texture;
 pub mod value;
 
@@ -87,10 +90,11 @@ pub struct Object {
 }
 
 settings::choice!(Casting {
+    /// As `On`, but a bulb lets its own light out, and a sky dome lets all light in.
+    Auto = "auto",
+    /// Back faces cast too, whatever the material.
     On = "on",
     Off = "off",
-    /// Back faces cast too, whatever the material.
-    TwoSided = "two-sided",
 });
 
 /// A place from which the scene is captured, to be reflected by what is inside a box.
@@ -102,7 +106,7 @@ pub struct Probe {
 
 impl Object {
     pub fn new(node: usize, geometry: usize, material: usize) -> Self {
-        Self { node, geometry, material, rig: None, casts: Casting::On, receives_shadows: true }
+        Self { node, geometry, material, rig: None, casts: Casting::Auto, receives_shadows: true }
     }
 }
 

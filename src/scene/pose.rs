@@ -173,11 +173,28 @@ impl Pose {
         &self.object_bounds
     }
 
-    /// Around every object. A scene with no extent gets a box of its own, so that there is something to frame.
+    /// Around every object, and never without a size.
     pub fn bounds(&self) -> Bounds {
-        let bounds = self.object_bounds.iter().copied().fold(Bounds::EMPTY, Bounds::union);
-        let centre = if bounds.centre().is_finite() { bounds.centre() } else { Vec3::ZERO };
-        if bounds.radius().is_normal() { bounds } else { Bounds::around(centre, Vec3::ONE) }
+        self.bounds_of(0..self.object_bounds.len()).with_a_size()
+    }
+
+    pub fn bounds_of(&self, objects: impl IntoIterator<Item = usize>) -> Bounds {
+        objects.into_iter().map(|object| self.object_bounds[object]).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// A box around an object that turns with it, and so is tighter than its bounds, and that box's place in the world.
+    pub fn own_box(&self, scene: &Scene, object: usize) -> (Bounds, Affine3A) {
+        let it = &scene.objects[object];
+        if it.rig.is_some() || scene.materials[it.material].moves_vertices() {
+            return (self.object_bounds[object], Affine3A::IDENTITY);
+        }
+        (self.extents[it.geometry].at_rest, self.world_from_object[object])
+    }
+
+    /// Of [`Self::own_box`], in the world.
+    pub fn corners(&self, scene: &Scene, object: usize) -> [Vec3; 8] {
+        let (own, world_from_box) = self.own_box(scene, object);
+        own.corners().map(|corner| world_from_box.transform_point3(corner))
     }
 
     /// A hidden light keeps its number, and gives no light.

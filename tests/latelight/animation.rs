@@ -30,7 +30,8 @@ fn a_skinned_mesh_follows_its_joints_and_not_its_node_on_every_path() {
 
 #[test]
 fn a_morph_turns_flat_normals_and_runs_once_for_each_pose() {
-    let at = |time| Settings { time: Some(time), eye: place(Vec3::Z * 3.0), ..head_on(ViewMode::Normal, 9) };
+    let tilting = Settings { animation: Some("Tilt".to_owned()), ..head_on(ViewMode::Normal, 9) };
+    let at = |time| Settings { time: Some(time), eye: place(Vec3::Z * 3.0), ..tilting.clone() };
     let mut it = drawn(&open(&skinned()), &at(0.0));
     let deforms = [0.0, 0.75, 0.75].map(|time| it.draw(&at(time)).unwrap().record.pass("deform").is_some());
     assert_eq!(deforms, [false, true, false]);

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use latelight::{
+    analysis::difference,
     import,
     scene::settings::{Environment, RenderPath, Settings, ViewMode},
 };
 
 use crate::{
     paths::assert_paths_agree,
-    support::{GPU, drawn, picture, plain_settings, psnr},
+    support::{GPU, drawn, picture, plain_settings},
 };
 
 fn scenes_under(folder: &Path) -> Vec<PathBuf> {
@@ -44,15 +45,20 @@ fn every_model_draws_alike_on_both_paths_and_core_materials_go_through_the_gbuff
         let falls_back =
             scene.objects.iter().filter(|object| scene.materials[object.material].fallback_reason().is_some());
         let triangles: usize = falls_back.map(|object| scene.geometries[object.geometry].triangle_count()).sum();
-        // A blended object with two sides is drawn once for each.
-        assert!(record.pass("fallback").map_or(0, |pass| pass.triangles) <= 2 * triangles as u64, "{path:?}");
+        // Once for each side of a blended object, or for each layer of glass that may show it.
+        let most_draws = if scene.materials.iter().any(|it| it.reads_backdrop()) { 10 } else { 2 };
+        assert!(record.pass("fallback").map_or(0, |pass| pass.triangles) <= most_draws * triangles as u64, "{path:?}");
         assert!(
             scene.extensions.iter().any(|it| it.contains("materials"))
                 || scene.materials.iter().all(|it| it.layers().count() == 0)
         );
 
         it.draw(&Settings { path: RenderPath::ForwardPlus, ..lit() }).unwrap();
-        let decibels = psnr(&deferred, &it.target.read_picture(&GPU).unwrap());
+        // By coverage, because a model may well be black.
+        let shows_nothing = scene.objects.iter().all(|it| scene.materials[it.material].alpha_cutoff > 1.0);
+        let is_blank = deferred.iter().all(|pixel| pixel[3] == 0);
+        faults.extend((is_blank != shows_nothing).then(|| format!("{} is blank", path.display())));
+        let decibels = difference::psnr(&deferred, &it.target.read_picture(&GPU).unwrap());
         faults.extend((decibels < 45.0).then(|| format!("{}: {decibels:.1} dB", path.display())));
     }
     assert!(faults.is_empty(), "{faults:#?}");

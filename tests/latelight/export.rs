@@ -72,8 +72,8 @@ fn a_sequences_frames_are_those_of_their_times_and_a_turntable_goes_round() {
     };
     let pixels = |name: &str| image::open(folder.path().join(name)).unwrap().into_rgba8();
 
-    render("-o frames/ --sequence animation --fps 4").succeeded();
-    render("-o half.png --time 0.5").succeeded();
+    render("-o frames/ --sequence animation --fps 4 --eye 0,0,5 --target 0,0,0").succeeded();
+    render("-o half.png --time 0.5 --eye 0,0,5 --target 0,0,0").succeeded();
     assert_eq!(std::fs::read_dir(folder.path().join("frames")).unwrap().count(), 4);
     assert_eq!(pixels("frames/slide.v2-0003.png"), pixels("half.png"));
 

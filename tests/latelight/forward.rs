@@ -1,6 +1,6 @@
 //! The classic forward path and the vertex-lit one.
 
-use glam::{Vec3, vec3};
+use glam::{Vec3, Vec4, vec3};
 use latelight::{
     analysis::headless::Headless,
     render::{RankedLight, step_down},
@@ -149,21 +149,18 @@ fn with_unlimited_pixel_lights_forward_matches_reference() {
             [RenderPath::Forward, RenderPath::Reference].map(|path| picture(&scene, &on(path, &settings)));
         assert!(psnr(&found, &due) >= 45.0, "{lights} lights: {} dB", psnr(&found, &due));
     }
-    let mut before = f64::INFINITY;
-    for lights in [32, 128, 512, 2048] {
+    for lights in [32, 128, 512] {
         let (mut scene, random) = (wall(Material::plain(Vec3::splat(0.8), 0.0, 0.6)), &mut fastrand::Rng::with_seed(6));
         for _ in 0..lights {
             let light = point(within(random, 0.0, 60.0 / lights as f32), None);
             scene.add_light(None, Transform::at(within(random, -2.0, 2.0) + Vec3::Z * 4.0), light);
         }
         let [found, due] =
-            [RenderPath::Forward, RenderPath::Reference].map(|path| picture(&scene, &on(path, &forward(None))));
-        println!("{lights} lights on each pixel: {:.1} dB", psnr(&found, &due));
-        assert!(
-            psnr(&found, &due) >= 45.0 || (lights > 32 && psnr(&found, &due) < before),
-            "only rounding, which adds up"
-        );
-        before = psnr(&found, &due);
+            [RenderPath::Forward, RenderPath::Reference].map(|path| radiance(&scene, &on(path, &forward(None))));
+        // Each additive pass rounds a half float, by up to 2^-10 of it, and on average half as much.
+        let allowed = lights as f32 / 2048.0;
+        let is_close = |(found, due): (&Vec4, &Vec4)| due.x > 0.01 && (found.x / due.x - 1.0).abs() <= allowed;
+        assert!(found.iter().zip(&due).all(is_close), "{lights} lights");
     }
 }
 

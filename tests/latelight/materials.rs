@@ -115,7 +115,7 @@ fn glass_before_a_lamp(glass: Material) -> Scene {
 #[test]
 fn glass_absorbs_by_its_scaled_thickness_and_reads_one_copy_of_the_frame() {
     let color = vec3(0.9, 0.5, 0.2);
-    let mut scene = glass_before_a_lamp(Material {
+    let scene = glass_before_a_lamp(Material {
         thickness: 0.25,
         attenuation_distance: 0.25,
         attenuation_color: color,
@@ -130,7 +130,6 @@ fn glass_absorbs_by_its_scaled_thickness_and_reads_one_copy_of_the_frame() {
     let copies = |scene: &Scene| {
         drawn(scene, &from_the_front()).draw(&from_the_front()).unwrap().record.pass("backdrop").map(|it| it.draws)
     };
-    scene.place(1, 1, Transform::at(Vec3::Z * 2.0));
     assert_eq!([copies(&scene), copies(&wall(Material::default()))], [Some(4), None], "one draw for each level");
 }
 

@@ -42,13 +42,13 @@ fn placements_share_their_data_and_keep_their_own_overrides_and_numbers() {
 
 #[test]
 fn copies_are_instanced_animated_and_overridden_alike() {
-    let text = "models = [{ file = 'a.glb', copies = 3, step = [3, 0, 0], lights.'light 0'.intensity = 2 }]";
+    let text = "models = [{ file = 'a.glb', copies = 3, step = [5, 0, 0], lights.'light 0'.intensity = 2 }]";
     let scene = placed(rigged(), text);
     assert_eq!((scene.geometries.len(), scene.materials.len(), scene.cameras.len()), (1, 1, 1));
     assert!(scene.lights.iter().map(|it| it.emitter.intensity.x).eq([2.0; 3]));
     let settings = with_flags(plain_settings(16, 16), "time=1");
     let mut it = drawn(&scene, &settings);
-    assert!(it.stage.pose.object_bounds().iter().map(|it| it.centre()).eq([0.0, 3.0, 6.0].map(|x| vec3(x, 2.0, 0.0))));
+    assert!(it.stage.pose.object_bounds().iter().map(|it| it.centre()).eq([0.0, 5.0, 10.0].map(|x| vec3(x, 2.0, 0.0))));
     assert_eq!(it.draw(&settings).unwrap().record.pass("gbuffer").map(|it| (it.draws, it.triangles)), Some((1, 6)));
 
     let walkers = placed(skinned(), "models = [{ file = 'a.glb', animation = 'Walk', copies = 2, step = [0, 9, 0] }]");

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use glam::{Vec3, Vec4};
 use latelight::{
     gpu::{Gpu, Program, Recorder},
     import,
@@ -12,6 +13,7 @@ use latelight::{
     scene::{
         Scene,
         material::{Alpha, Factor, Material, Model, Slot},
+        node::Transform,
         settings::{Choice, Settings, ViewMode},
         texture::{Sampler, Wrap},
     },
@@ -28,7 +30,7 @@ use crate::support::{
     scenes::{ball, clutter},
 };
 
-/// A ball with every stream, texture and layer, and another that is masked and specular-glossy.
+/// A ball with every stream, texture and layer; one that is masked and specular-glossy; blended glass; and a hull.
 fn everything() -> Scene {
     let mut material = Material::default();
     Factor::ALL.iter().for_each(|&factor| material.set(factor, &[0.5; 4]));
@@ -44,7 +46,12 @@ fn everything() -> Scene {
     let sphere = &mut scene.geometries[0];
     (sphere.uv_sets, sphere.colors) = (vec![sphere.uv_sets[0].clone(); 8], sphere.tangents.clone());
     let other = scene.add_material(Material { model: Model::SpecularGlossiness, alpha: Alpha::Mask, ..material });
-    scene.place(0, other, latelight::scene::node::Transform::at(glam::Vec3::X));
+    scene.place(0, other, Transform::at(Vec3::X));
+    let veil = scene.add_material(Material { alpha: Alpha::Blend, transmission: 1.0, ..Material::default() });
+    scene.place(0, veil, Transform::at(Vec3::Y));
+    let hull = Material { model: Model::Unlit, alpha: Alpha::Mask, borrows_holes: true, ..Material::default() };
+    let hull = scene.add_material(hull);
+    scene.place(0, hull, Transform::at(Vec3::NEG_X));
     scene
 }
 
@@ -70,13 +77,13 @@ fn use_every_feature(gpu: &Gpu) {
     };
     for example in import::examples().skip(1) {
         let (mut scene, own) = import::open(example.as_ref()).unwrap();
-        scene.geometries.iter_mut().for_each(|it| it.colors = vec![glam::Vec4::ONE; it.positions.len()]);
+        scene.geometries.iter_mut().for_each(|it| it.colors = vec![Vec4::ONE; it.positions.len()]);
         let (mut stage, own) = open((scene, own));
         ["", "path=forward aa=taa transparency=peeled"].iter().for_each(|flags| record(gpu, &mut stage, &own, flags));
     }
     let (mut stage, own) = open((everything(), Settings::default()));
     let variations = [
-        "samples=2",
+        "samples=2 anisotropy=1 fog=1",
         "path=vertex-lit fog=1",
         "path=forward-plus aa=ssaa",
         "path=forward lights=9",

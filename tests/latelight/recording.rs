@@ -22,9 +22,9 @@ fn record(gpu: &Gpu, scene: Scene, settings: &Settings) -> FrameRecord {
 #[test]
 fn each_path_records_and_times_its_passes() {
     let paths = [
-        (RenderPath::Deferred, "gbuffer light-culling lighting sky fallback tonemap"),
-        (RenderPath::ForwardPlus, "prepass light-culling forward sky fallback tonemap"),
-        (RenderPath::Reference, "prepass forward sky fallback tonemap"),
+        (RenderPath::Deferred, "gbuffer light-culling lighting sky fragment-lists fallback tonemap"),
+        (RenderPath::ForwardPlus, "prepass light-culling forward sky fragment-lists fallback tonemap"),
+        (RenderPath::Reference, "prepass forward sky fragment-lists fallback tonemap"),
     ];
     for (path, expected) in paths {
         let (environment, background) = (Environment::Dusk, Background::Environment);

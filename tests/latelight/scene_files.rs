@@ -2,64 +2,45 @@
 
 use std::path::Path;
 
-use glam::{Vec3, Vec4, vec3};
+use glam::{Vec3, vec3};
 use latelight::{
     analysis::headless::Headless,
     import,
     scene::{
-        Scene,
         light::Importance,
-        settings::{Choice, RenderPath, Settings, Transparency},
+        settings::{RenderPath, Settings, ViewMode},
     },
 };
 
 use crate::support::{
     GPU, drawn,
-    gltf::{png, write},
+    gltf::write,
     interface::Interface,
-    middle, picture, place, plain_settings, psnr, radiance,
-    samples::{QUARTERS, rigged},
+    middle, picture, place, psnr, radiance,
+    samples::rigged,
+    typed::{facing, open_in, scene, squares},
 };
 
-fn open_in(folder: &Path, text: &str) -> anyhow::Result<(Scene, Settings)> {
-    let (scene, settings) = import::open(&write(folder, "scene.toml", text.as_bytes()))?;
-    Headless::open(&GPU, scene.clone(), &plain_settings(1, 1)).map(|_| (scene, settings))
-}
-
-fn scene(text: &str) -> Scene {
-    let folder = tempfile::tempdir().unwrap();
-    write(folder.path(), "quarters.png", &png(2, &QUARTERS));
-    open_in(folder.path(), &format!("version = 1\n{text}")).unwrap().0
-}
-
-fn facing(side: u32) -> Settings {
-    Settings { eye: place(Vec3::Z * 4.0), target: place(Vec3::ZERO), ..plain_settings(side, side) }
-}
-
-/// Squares of side 2, each with its own material, at these depths.
-fn squares(all: &[(f32, &str)]) -> String {
-    let square = |(index, (z, keys)): (usize, &(f32, &str))| {
-        format!(
-            "[materials.m{index}]\n{}\n[[shapes]]\nshape = 'square'\nmaterial = 'm{index}'\nposition = [0, 0, {z}]\nscale = 2\n",
-            keys.replace("; ", "\n")
-        )
-    };
-    all.iter().enumerate().map(square).collect()
-}
-
 #[test]
-fn every_example_draws_on_every_path_and_deferred_matches_forward_plus() {
+fn every_example_draws_alike_on_every_path() {
     assert!(import::examples().count() >= 7);
     for name in import::examples() {
         let (scene, own) = import::open(Path::new(&name)).unwrap();
-        let settings = Settings { size: [192, 108].into(), time: Some(1.0), ..own };
+        let settings = Settings { size: [192, 108].into(), time: Some(1.0), pixel_lights: None, ..own };
         let mut it = Headless::open(&GPU, scene, &settings).unwrap();
-        let draw = |&path: &RenderPath| {
-            it.draw(&Settings { path, ..settings.clone() }).and_then(|_| it.target.read_picture(&GPU)).unwrap()
+        let mut draw = |path: RenderPath, view| {
+            it.draw(&Settings { path, view, ..settings.clone() }).unwrap();
+            it.target.read_picture(&GPU).unwrap()
         };
-        let pictures: Vec<_> = RenderPath::ALL.iter().map(draw).collect();
-        assert!(psnr(&pictures[0], &pictures[1]) >= 45.0, "{name}: {} dB", psnr(&pictures[0], &pictures[1]));
-        assert!(pictures.iter().all(|it| psnr(it, &pictures[1]) > 12.0), "{name}");
+        let due = draw(RenderPath::ForwardPlus, ViewMode::Final);
+        for path in [RenderPath::Deferred, RenderPath::Forward, RenderPath::Reference] {
+            let decibels = psnr(&draw(path, ViewMode::Final), &due);
+            assert!(decibels >= 45.0, "{name} on {path:?}: {decibels} dB");
+        }
+        // Its light is rightly different, but it must light the same surfaces.
+        assert!(psnr(&draw(RenderPath::VertexLit, ViewMode::Final), &due).is_finite(), "{name}");
+        let [found, due] = [RenderPath::VertexLit, RenderPath::ForwardPlus].map(|path| draw(path, ViewMode::Depth));
+        assert!(psnr(&found, &due) >= 45.0, "{name}: {} dB", psnr(&found, &due));
     }
 }
 
@@ -133,18 +114,6 @@ fn a_primed_ball_blends_once_and_an_outline_is_as_wide_as_it_says() {
 }
 
 #[test]
-fn peeling_is_right_on_both_sides_of_a_crossing() {
-    let pane =
-        |color, turn| format!("{{ shape = 'square', material = '{color}', rotation = [0, {turn}, 0], scale = 3 }}");
-    let materials = "materials.red = { emission = [1, 0, 0], opacity = 0.5 }\nmaterials.blue = { emission = [0, 0, 1], opacity = 0.5 }";
-    let scene = scene(&format!("{materials}\nshapes = [{}, {}]", pane("red", 30), pane("blue", -30)));
-    for &path in RenderPath::ALL {
-        let row = radiance(&scene, &Settings { path, transparency: Transparency::Peeled, ..facing(5) });
-        assert_eq!([row[11], row[13]], [Vec4::new(0.5, 0.0, 0.25, 0.75), Vec4::new(0.25, 0.0, 0.5, 0.75)], "{path:?}");
-    }
-}
-
-#[test]
 fn each_lighting_model_gives_its_formula() {
     let lit = |keys: &str| {
         let sun = "[[lights]]\ntype = 'directional'\nrotation = [0, 60, 0]\nintensity = 3.14159";
@@ -160,52 +129,6 @@ fn each_lighting_model_gives_its_formula() {
     let highlight = 0.04 * (exponent + 8.0) / 8.0 * 30f32.to_radians().cos().powf(exponent) * 0.5;
     assert!((lit("model = 'blinn-phong'").x - 0.48 - highlight).abs() < 0.005);
     assert!(lit("model = 'ramp'; textures.ramp = 'quarters.png'").y > 0.5);
-}
-
-#[test]
-fn a_mirror_shows_the_mirrored_scene_and_an_unseen_one_costs_nothing() {
-    let things = |z: f32| {
-        format!(
-            "{{ shape = 'cone', position = [0.5, 0, {z}] }}, {{ shape = 'cube', position = [-0.7, 0.3, {}], rotation = [0, {}, 0] }}]
-            lights = [{{ type = 'point', position = [1, 2, {}], intensity = 30 }}]",
-            z * 1.5, z * 5.0, z * 0.2
-        )
-    };
-    let hidden = "{ shape = 'sphere', position = [0, 0, -0.6] }";
-    let glass = "materials.m = { mirror = true, metallic = 1, base-color = 1 }";
-    let mirrored = scene(&format!(
-        "{glass}\nshapes = [{{ shape = 'square', material = 'm', scale = 40 }}, {hidden}, {}",
-        things(5.0)
-    ));
-    let settings = Settings {
-        eye: place(vec3(0.4, 0.5, 2.0)),
-        background: latelight::scene::settings::Background::Color([0; 3]),
-        ..facing(96)
-    };
-    let (found, due) =
-        (picture(&mirrored, &settings), picture(&scene(&format!("shapes = [{}", things(-5.0))), &settings));
-    assert!(psnr(&found, &due) > 45.0 && due.iter().any(|pixel| pixel[0] > 100), "{}", psnr(&found, &due));
-
-    let from_behind = Settings { eye: place(Vec3::NEG_Z * 2.0), ..settings };
-    assert!(drawn(&mirrored, &from_behind).draw(&from_behind).unwrap().record.pass("screen").is_none());
-}
-
-#[test]
-fn facing_mirrors_stop_at_the_depth_and_a_monitor_shows_its_camera() {
-    let hall = scene(
-        "materials.m = { mirror = true }\nshapes = [{ shape = 'square', material = 'm', position = [0, 0, -5], scale = 9, copies = 2, turn = 180 }]",
-    );
-    for mirror_depth in [1, 4] {
-        let settings = Settings { mirror_depth, ..facing(8) };
-        assert_eq!(
-            drawn(&hall, &settings).draw(&settings).unwrap().record.pass("screen").unwrap().draws,
-            u64::from(mirror_depth)
-        );
-    }
-    let camera = "[[cameras]]\nname = 'Eye'\nposition = [0, 0, -8]\n";
-    let studio =
-        scene(&(squares(&[(0.0, "monitor = { camera = 'Eye', size = 4 }"), (-9.0, "emission = [0, 2, 0]")]) + camera));
-    assert_eq!(middle(&radiance(&studio, &facing(3))), Vec4::new(0.0, 2.0, 0.0, 1.0));
 }
 
 #[test]

@@ -102,8 +102,7 @@ fn objects_cast_and_receive_as_they_are_told_and_by_their_opacity() {
     };
     assert_eq!(with(&|scene| scene.objects[1].casts = Casting::Off), 1.0);
     assert_eq!(with(&|scene| scene.objects[0].receives_shadows = false), 1.0);
-    assert_eq!(with(&turn), 1.0);
-    assert_eq!(with(&|scene| (_, scene.objects[1].casts) = (turn(scene), Casting::TwoSided)), 0.0);
+    assert_eq!(with(&turn), 0.0);
     assert_eq!([with(&coverage(Alpha::Mask, 0.4)), with(&coverage(Alpha::Mask, 0.6))], [1.0, 0.0]);
     assert_eq!(with(&coverage(Alpha::Blend, 0.25)), 0.75);
     assert_eq!(with(&|scene| scene.materials[0].alpha = Alpha::Blend), 0.0);

@@ -211,7 +211,7 @@ pub fn camera(ui: &mut Ui, world: &mut World) {
         }
         ui.spacing_mut().combo_width = ui.available_width();
         menu(ui, "camera", "Go to…", |ui| {
-            if ui.selectable_label(false, "Whole scene (F)").clicked() {
+            if ui.selectable_label(false, "The subject (F)").clicked() {
                 world.look_through(None);
             }
             for camera in world.stage.scene.cameras.clone() {

@@ -1,7 +1,7 @@
 //! A material's keys, for a new one or over a model's.
 
 use anyhow::{Context, Result};
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::{
     files::Files,
@@ -68,10 +68,8 @@ pub fn read(
     if let Some(color) = table.read("x-ray", Value::tint)? {
         // Drawn before the object itself, so that only other things count as hiding it.
         let state = State { depth_test: DepthTest::Farther, ..material.state };
-        companions.push((
-            index,
-            Material { base_color: color.extend(0.6), alpha: Alpha::Blend, state, ..companion_of(&material, "x-ray") },
-        ));
+        let x_ray = companion_of(&material, "x-ray", color.extend(0.6));
+        companions.push((index, Material { alpha: Alpha::Blend, state, ..x_ray }));
         material.state.order += 1;
     }
     scene.materials[index] = material;
@@ -147,30 +145,37 @@ fn monitor(table: &Table, scene: &Scene) -> Result<Screen> {
     Ok(Screen::Camera(camera, UVec2::from(size.map(|side| side.clamp(1.0, 8192.0) as u32))))
 }
 
-/// It keeps the shader's shape, but not its surface.
-fn companion_of(material: &Material, role: &str) -> Material {
+/// It has the material's shape and holes, but not its surface.
+fn companion_of(material: &Material, role: &str, base_color: Vec4) -> Material {
     let mut companion = Material {
         model: Model::Unlit,
+        base_color,
         shader: material.shader.clone(),
         ..Material::default().named(&format!("{}'s {role}", material.name))
     };
     Slot::USER.iter().for_each(|&slot| companion.textures[slot as usize] = material.texture(slot));
-    companion
-        .shader
-        .iter_mut()
-        .for_each(|shader| shader.code = shader.code.replace("edit_surface", "unused_surface").into());
-    companion
+    if material.alpha == Alpha::Opaque {
+        if let Some(shader) = &mut companion.shader {
+            shader.code = shader.code.replace("edit_surface", "unused_surface").into();
+        }
+        return companion;
+    }
+    // What the texture's alpha must reach. A blended object is taken to end where half of it is gone.
+    let cutoff = if material.alpha == Alpha::Mask { material.alpha_cutoff / material.base_color.w } else { 0.5 };
+    companion.set(Factor::AlphaCutoff, &[cutoff * base_color.w]);
+    companion.textures[Slot::BaseColor as usize] = material.texture(Slot::BaseColor);
+    Material { alpha: Alpha::Mask, borrows_holes: true, ..companion }
 }
 
 fn outline(table: &Table, material: &Material) -> Result<Material> {
     let [width, pixels] = ["width", "pixels"].map(|key| table.read(key, |it| it.within(0.0, 1e3)));
     let width = width?;
+    let color = table.read("color", Value::tint)?.unwrap_or(Vec3::ZERO);
     Ok(Material {
-        base_color: table.read("color", Value::tint)?.unwrap_or(Vec3::ZERO).extend(1.0),
         extrusion: width.unwrap_or(0.0),
         extrusion_pixels: pixels?.unwrap_or(if width.is_some() { 0.0 } else { 2.0 }),
         state: State { cull: Some(Cull::Front), ..State::PLAIN },
-        ..companion_of(material, "outline")
+        ..companion_of(material, "outline", color.extend(1.0))
     })
 }
 

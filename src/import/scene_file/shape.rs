@@ -46,8 +46,10 @@ impl Shape {
 }
 
 pub fn object(table: &Table, object: &mut Object) -> Result<()> {
-    table.set("casts", &mut object.casts, |it| {
-        it.flag().map_or_else(|_| it.choice(), |on| Ok(if on { Casting::On } else { Casting::Off }))
+    table.set("casts", &mut object.casts, |it| match (it.flag(), it.text()) {
+        (Ok(true), _) | (_, Ok("two-sided")) => Ok(Casting::On),
+        (Ok(false), _) => Ok(Casting::Off),
+        _ => it.choice(),
     })?;
     table.set("receives-shadows", &mut object.receives_shadows, Value::flag)
 }

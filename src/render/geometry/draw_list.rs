@@ -7,15 +7,16 @@ use rayon::prelude::*;
 
 use super::{
     coarse::Coarseness,
+    late_steps::{LateStep, schedule},
     visibility::{Queue, all_objects, visible_objects},
 };
 use crate::{
     gpu::Gpu,
     render::{Stage, projection::Projection},
     scene::{
-        Casting, Object,
+        Object,
         material::{Alpha, Material},
-        settings::{RenderPath, Settings},
+        settings::{RenderPath, Settings, Transparency},
         state::State,
     },
 };
@@ -28,8 +29,9 @@ pub struct DrawList {
     pub additive: Vec<Draw>,
     /// On the deferred path, the opaque objects that the G-buffer cannot hold.
     pub layered: Vec<Draw>,
-    /// What is drawn over the opaque frame: by its order, the blended objects last, and then back to front.
+    /// What is drawn over the opaque frame, step by step.
     pub late: Vec<Draw>,
+    pub late_steps: Vec<LateStep>,
     /// With peeled transparency, the blended objects that it applies to.
     pub peeled: Vec<Draw>,
     /// What those two need of the frame.
@@ -49,6 +51,8 @@ pub struct Draw {
     pub instances: Range<u32>,
     pub addition: Option<Addition>,
     pub phase: Phase,
+    /// In the late queue, its place among the steps.
+    pub step: usize,
     coarseness: Option<Coarseness>,
     remoteness: f32,
 }
@@ -69,7 +73,7 @@ pub struct DrawKind {
     /// Turned inside out by its transform, which reverses its winding.
     pub mirrored: bool,
     pub receives_shadows: bool,
-    pub casts_two_sided: bool,
+    pub decal_level: u8,
     /// It reaches behind the mirror that the view looks through.
     pub is_clipped: bool,
 }
@@ -100,7 +104,7 @@ fn in_phases(stage: &Stage, draw: Draw) -> Vec<Draw> {
     let phases = match material.alpha {
         _ if stage.scene.geometries[draw.kind.geometry].triangle_count() == 0 => return vec![draw],
         Alpha::Blend if material.state.is_depth_primed => [Phase::Prime, Phase::Whole],
-        Alpha::Blend if material.double_sided && material.state.cull.is_none() => [Phase::Backs, Phase::Fronts],
+        Alpha::Blend if material.shows_back_faces() && material.state.cull.is_none() => [Phase::Backs, Phase::Fronts],
         _ => return vec![draw],
     };
     draw.one_by_one().flat_map(|one| phases.map(|phase| Draw { phase, ..one.clone() })).collect()
@@ -113,8 +117,15 @@ struct Visible {
 }
 
 impl Visible {
+    fn in_view(stage: &Stage, projection: &Projection, object: usize) -> Self {
+        let bounds = &stage.pose.object_bounds()[object];
+        let mut visible = Self::new(stage, object, projection.remoteness(bounds.centre()));
+        visible.kind.is_clipped = projection.clip_plane.is_some_and(|plane| bounds.reaches_past(-plane));
+        visible
+    }
+
     fn new(stage: &Stage, object: usize, remoteness: f32) -> Self {
-        let Object { geometry, material, rig, casts, receives_shadows, .. } = stage.scene.objects[object];
+        let Object { geometry, material, rig, receives_shadows, .. } = stage.scene.objects[object];
         let mirrored = stage.pose.world_from_object(object).matrix3.determinant() < 0.0;
         let kind = DrawKind {
             geometry,
@@ -122,7 +133,7 @@ impl Visible {
             rig,
             mirrored,
             receives_shadows,
-            casts_two_sided: casts == Casting::TwoSided,
+            decal_level: stage.decal_levels[object],
             is_clipped: false,
         };
         Self { object, kind, remoteness }
@@ -163,9 +174,7 @@ impl DrawList {
             visible_objects(stage, projection)
         };
         for index in shown {
-            let bounds = &stage.pose.object_bounds()[index];
-            let mut visible = Visible::new(stage, index, projection.remoteness(bounds.centre()));
-            visible.kind.is_clipped = projection.clip_plane.is_some_and(|plane| bounds.reaches_past(-plane));
+            let visible = Visible::in_view(stage, projection, index);
             queues[queue_of[visible.kind.material] as usize].push(visible);
         }
 
@@ -178,19 +187,20 @@ impl DrawList {
             draws.sort_by(|a, b| masked(a).cmp(&masked(b)).then(a.remoteness.total_cmp(&b.remoteness)));
             draws
         });
-        let [late, peeled] = [late, peeled].map(|mut queue| {
-            let rank = |it: &Visible| {
-                (materials[it.kind.material].state.order, materials[it.kind.material].alpha == Alpha::Blend)
-            };
-            queue.sort_by(|a, b| rank(a).cmp(&rank(b)).then(b.remoteness.total_cmp(&a.remoteness)));
-            instanced(&queue, &mut objects).into_iter().flat_map(|draw| in_phases(stage, draw)).collect::<Vec<_>>()
-        });
+        let [late, peeled] = [late, peeled].map(|queue| back_to_front(stage, queue, settings));
+        let (late, late_steps) = if settings.transparency == Transparency::Auto {
+            in_steps(stage, projection, &late, &mut objects)
+        } else {
+            (in_order(stage, &late, &mut objects), vec![LateStep::InOrder { takes_backdrop: false }])
+        };
+        let peeled = in_order(stage, &peeled, &mut objects);
         let any =
             |test: fn(&Material) -> bool| late.iter().chain(&peeled).any(|draw| test(&materials[draw.kind.material]));
         Self {
             refracts: any(Material::reads_backdrop),
             reads_distances: any(|it| it.shader.as_ref().is_some_and(|shader| shader.reads_backdrop())),
             writes_depth_late: !layered.is_empty()
+                || late_steps.iter().any(|step| matches!(step, LateStep::Glass { .. }))
                 || any(|it| it.state.depth_write.unwrap_or(it.alpha != Alpha::Blend) || it.state.is_depth_primed),
             uses_stencil: any(|it| it.state.stencil.is_some()),
             blends_freely: any(|it| it.state.blend != State::PLAIN.blend),
@@ -198,6 +208,7 @@ impl DrawList {
             additive: Vec::new(),
             layered,
             late,
+            late_steps,
             peeled,
             objects,
         }
@@ -238,6 +249,10 @@ impl DrawList {
         [&self.opaque, &self.layered, &self.late, &self.peeled]
     }
 
+    pub(crate) fn late_step(&self, step: usize) -> &[Draw] {
+        &self.late[self.late.partition_point(|it| it.step < step)..self.late.partition_point(|it| it.step <= step)]
+    }
+
     pub fn objects(&self, draw: &Draw) -> &[usize] {
         &self.objects[draw.instances.start as usize..draw.instances.end as usize]
     }
@@ -254,6 +269,46 @@ pub fn instance_rows(world_from_object: &Affine3A, eye: Vec3) -> [Vec4; 3] {
     [0, 1, 2].map(|row| transform.row(row))
 }
 
+fn back_to_front(stage: &Stage, mut queue: Vec<Visible>, settings: &Settings) -> Vec<Visible> {
+    let rank = |it: &Visible| {
+        let material = &stage.scene.materials[it.kind.material];
+        // Only `auto` can show what is behind glass, so elsewhere glass goes before all that blends.
+        let sorts_as_blended = settings.transparency == Transparency::Auto && material.reads_backdrop();
+        (material.state.order, material.alpha == Alpha::Blend || sorts_as_blended)
+    };
+    queue.sort_by(|a, b| rank(a).cmp(&rank(b)).then(b.remoteness.total_cmp(&a.remoteness)));
+    queue
+}
+
+fn in_order(stage: &Stage, sorted: &[Visible], objects: &mut Vec<usize>) -> Vec<Draw> {
+    instanced(sorted, objects).into_iter().flat_map(|draw| in_phases(stage, draw)).collect()
+}
+
+fn in_steps(
+    stage: &Stage,
+    projection: &Projection,
+    sorted: &[Visible],
+    objects: &mut Vec<usize>,
+) -> (Vec<Draw>, Vec<LateStep>) {
+    let (mut late, mut steps) = (Vec::new(), Vec::new());
+    for (step, members) in schedule(stage, projection, &sorted.iter().map(|it| it.object).collect::<Vec<_>>()) {
+        let mut members: Vec<_> =
+            members.into_iter().map(|object| Visible::in_view(stage, projection, object)).collect();
+        let draws = match step {
+            LateStep::InOrder { .. } | LateStep::Blended { needs_lists: false, .. } => {
+                in_order(stage, &members, objects)
+            }
+            LateStep::Glass { .. } | LateStep::Blended { needs_lists: true, .. } => {
+                members.sort_by_key(|it| it.kind);
+                instanced(&members, objects)
+            }
+        };
+        late.extend(draws.into_iter().map(|draw| Draw { step: steps.len(), ..draw }));
+        steps.push(step);
+    }
+    (late, steps)
+}
+
 /// One draw for each run of objects of one kind.
 fn instanced(sorted: &[Visible], objects: &mut Vec<usize>) -> Vec<Draw> {
     let draw = |run: &[Visible]| {
@@ -264,6 +319,7 @@ fn instanced(sorted: &[Visible], objects: &mut Vec<usize>) -> Vec<Draw> {
             instances: first..objects.len() as u32,
             addition: None,
             phase: Phase::Whole,
+            step: 0,
             coarseness: None,
             remoteness: run[0].remoteness,
         }

@@ -86,7 +86,13 @@ fn upload_image(gpu: &Gpu, image: &Image, staged: &AtomicU64) -> Result<Uploaded
 pub fn stack(gpu: &Gpu, sources: &[(&Texture, Sampler)]) -> Texture {
     let size = sources.iter().map(|(texture, _)| texture.size()).fold(UVec2::ONE, UVec2::max);
     let (layers, levels) = (sources.len().max(1) as u32, size.max_element().ilog2() + 1);
-    let array = Texture::array_target(gpu, "stacked images", size, layers, levels, TextureFormat::Rgba8Unorm);
+    // Eight linear bits would band the dark parts of a colour, and eight sRGB ones would bend data.
+    let format = match sources.iter().filter(|(texture, _)| texture.format().is_srgb()).count() {
+        0 => TextureFormat::Rgba8Unorm,
+        colors if colors == sources.len() => TextureFormat::Rgba8UnormSrgb,
+        _ => TextureFormat::Rgba16Float,
+    };
+    let array = Texture::array_target(gpu, "stacked images", size, layers, levels, format);
     let mut recorder = Recorder::untimed(gpu);
     for (layer, &(source, sampler)) in (0..).zip(sources) {
         let inputs = gpu.bind("copy", &[("source", source), ("source_sampler", &create_sampler(gpu, sampler, 1))]);

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, OnceLock},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use glam::{UVec2, Vec3, Vec4};
@@ -30,7 +30,7 @@ const BINDINGS: [[&str; 2]; 8] = [
     ["second_extra_map", "second_extra_sampler"],
     ["third_extra_map", "third_extra_sampler"],
 ];
-const PLACEMENTS: usize = 32;
+const PLACEMENTS: usize = 31;
 
 /// An image and how it is read.
 type Source = (usize, Sampler);
@@ -43,6 +43,8 @@ pub struct Materials {
     pub shadings: Vec<Shading>,
     /// For each anisotropy that has been asked for.
     groups: [OnceLock<Vec<wgpu::BindGroup>>; 16],
+    /// By their anisotropy too. A driver allows only some thousands.
+    samplers: Mutex<HashMap<(Sampler, u16), wgpu::Sampler>>,
 }
 
 /// Materials with the same one can share pipelines.
@@ -66,8 +68,14 @@ impl Materials {
     pub fn new(gpu: &Gpu, materials: &[Material], textures: Vec<Texture>) -> Self {
         let placeholder =
             Texture::from_levels(gpu, "placeholder", UVec2::ONE, wgpu::TextureFormat::Rgba8Unorm, &[&[0; 4]]);
-        let mut it =
-            Self { textures, placeholder, prepared: Vec::new(), shadings: Vec::new(), groups: Default::default() };
+        let mut it = Self {
+            textures,
+            placeholder,
+            prepared: Vec::new(),
+            shadings: Vec::new(),
+            groups: Default::default(),
+            samplers: Default::default(),
+        };
         it.prepare(gpu, materials);
         it
     }
@@ -79,7 +87,7 @@ impl Materials {
             std::mem::take(&mut self.prepared).into_iter(),
         );
         for material in materials {
-            let ((sources, switches), numbers) = (arrange(material), uniform(material));
+            let ((sources, switches), numbers) = (arrange(material), uniform(material, Vec4::ZERO));
             let shading = Shading { switches, plug: material.shader.as_ref().map(|shader| shader.code.clone()) };
             let known = self.shadings.iter().position(|known| *known == shading);
             self.shadings.extend(known.is_none().then_some(shading));
@@ -102,7 +110,7 @@ impl Materials {
 
     /// Takes up a change to one material's numbers.
     pub fn update(&self, gpu: &Gpu, index: usize, material: &Material) {
-        gpu.queue.write_buffer(&self.prepared[index].uniform, 0, bytemuck::cast_slice(&uniform(material)));
+        gpu.queue.write_buffer(&self.prepared[index].uniform, 0, bytemuck::cast_slice(&uniform(material, Vec4::ZERO)));
     }
 
     pub fn image(&self, image: usize) -> &Texture {
@@ -115,14 +123,22 @@ impl Materials {
 
     /// Group 1 for each material.
     pub fn groups(&self, gpu: &Gpu, anisotropy: u16) -> &[wgpu::BindGroup] {
-        let samplers = &mut HashMap::new();
         self.groups[usize::from(anisotropy - 1)]
-            .get_or_init(|| self.prepared.iter().map(|it| self.bind(gpu, it, anisotropy, samplers, None)).collect())
+            .get_or_init(|| self.prepared.iter().map(|it| self.bind(gpu, it, anisotropy, &it.uniform, None)).collect())
     }
 
     /// Group 1 for a mirror or a monitor, with its picture as the emission texture.
-    pub fn group_showing(&self, gpu: &Gpu, material: usize, anisotropy: u16, picture: &Texture) -> wgpu::BindGroup {
-        self.bind(gpu, &self.prepared[material], anisotropy, &mut HashMap::new(), Some(picture))
+    pub fn group_showing(
+        &self,
+        gpu: &Gpu,
+        (index, material): (usize, &Material),
+        anisotropy: u16,
+        picture: &Texture,
+        placement: Vec4,
+    ) -> wgpu::BindGroup {
+        let numbers = uniform(material, placement);
+        let uniform = gpu.filled_buffer("a mirror", wgpu::BufferUsages::UNIFORM, bytemuck::cast_slice(&numbers));
+        self.bind(gpu, &self.prepared[index], anisotropy, &uniform, Some(picture))
     }
 
     fn bind(
@@ -130,11 +146,13 @@ impl Materials {
         gpu: &Gpu,
         it: &Prepared,
         anisotropy: u16,
-        samplers: &mut HashMap<Sampler, wgpu::Sampler>,
+        uniform: &wgpu::Buffer,
         emission: Option<&Texture>,
     ) -> wgpu::BindGroup {
-        let mut sampler =
-            |sampler| samplers.entry(sampler).or_insert_with(|| create_sampler(gpu, sampler, anisotropy)).clone();
+        let mut samplers = self.samplers.lock().expect("no panic under the lock");
+        let mut sampler = |sampler| {
+            samplers.entry((sampler, anisotropy)).or_insert_with(|| create_sampler(gpu, sampler, anisotropy)).clone()
+        };
         let mut bound: [_; BINDINGS.len()] = std::array::from_fn(|place| {
             let source = it.sources.get(place).copied().flatten();
             (source.map_or(&self.placeholder, |it| &self.textures[it.0]), sampler(source.unwrap_or_default().1))
@@ -142,7 +160,7 @@ impl Materials {
         emission.into_iter().for_each(|picture| bound[Slot::Emission as usize].0 = picture);
         let repeating = sampler(Sampler::default());
         let mut variables: Vec<(&str, &dyn Binding)> =
-            vec![("material", &it.uniform), ("overflow_maps", &it.overflow), ("overflow_sampler", &repeating)];
+            vec![("material", uniform), ("overflow_maps", &it.overflow), ("overflow_sampler", &repeating)];
         for ([texture_name, sampler_name], (texture, sampler)) in BINDINGS.into_iter().zip(&bound) {
             variables.extend([(texture_name, *texture as &dyn Binding), (sampler_name, sampler)]);
         }
@@ -166,9 +184,12 @@ fn arrange(material: &Material) -> (Vec<Option<Source>>, Switches) {
     let mut sources: Vec<_> =
         material.textures[..CORE_SLOTS].iter().map(|it| it.map(|it| (it.image, it.sampler))).collect();
     let shader_has = |test: fn(&UserShader) -> bool| material.shader.as_deref().is_some_and(test);
+    let is_masked = material.alpha == Alpha::Mask || material.borrows_holes;
     let features = [
-        ("MASKED", material.alpha == Alpha::Mask),
-        ("DOUBLE_SIDED", material.double_sided || material.state.cull.is_some()),
+        ("MASKED", is_masked),
+        ("MASK_TEXTURE", is_masked && material.texture(Slot::BaseColor).is_some()),
+        ("BORROWS_HOLES", material.borrows_holes),
+        ("DOUBLE_SIDED", material.shows_back_faces() || material.state.cull.is_some()),
         ("SPECULAR_GLOSSINESS", material.model == Model::SpecularGlossiness),
         ("UNLIT", material.model == Model::Unlit),
         ("LAMBERT", matches!(material.model, Model::Lambert | Model::HalfLambert | Model::Ramp)),
@@ -201,7 +222,7 @@ fn arrange(material: &Material) -> (Vec<Option<Source>>, Switches) {
     (sources, switches)
 }
 
-fn uniform(material: &Material) -> Vec<f32> {
+fn uniform(material: &Material, reflection_placement: Vec4) -> Vec<f32> {
     let mut numbers: Vec<_> = Factor::ALL.iter().flat_map(|&factor| material.factor(factor)).copied().collect();
     numbers.resize(numbers.len().next_multiple_of(4), 0.0);
     let placement = |slot: usize| {
@@ -210,6 +231,7 @@ fn uniform(material: &Material) -> Vec<f32> {
         [0, 1].map(|axis| matrix.row(axis).extend(f32::from(texture.sampler.wrap[axis] as u8)))
     };
     numbers.extend((0..PLACEMENTS).flat_map(placement).flat_map(|row| row.to_array()));
+    numbers.extend(reflection_placement.to_array());
     numbers.extend(material.shader.as_ref().map_or([Vec4::ZERO; _], |it| it.values()).iter().flat_map(Vec4::to_array));
     numbers
 }
@@ -221,5 +243,5 @@ fn the_uniform_matches_the_shader() {
         Some((it.name().to_owned(), std::mem::replace(end, *end + size_of_val(material.factor(it)))))
     });
     assert_eq!(offsets.collect::<Vec<_>>(), fields[..Factor::ALL.len()]);
-    assert_eq!(size_of_val(&uniform(&material)[..]), bytes);
+    assert_eq!(size_of_val(&uniform(&material, Vec4::ZERO)[..]), bytes);
 }

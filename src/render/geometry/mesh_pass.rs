@@ -11,12 +11,21 @@ use crate::{
 /// What an additive draw reads and writes at each pixel: depth and RT3, and RT3.
 const ADDITION_BYTES: (u64, u64) = (12, 8);
 
+/// A layer of glass.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Glass {
+    Nearest,
+    Deeper,
+}
+
 #[derive(Clone, Copy)]
 pub enum MeshPass<'a> {
     Depth,
     /// The caller binds its own view and instances.
     Shadow {
-        is_two_sided: bool,
+        culls_back_faces: bool,
+        /// A map of the sky, which is read with no filter.
+        is_sky: bool,
         casters: &'a DrawList,
     },
     /// A backing lies a little behind the surfaces, so that lines on them show.
@@ -28,12 +37,31 @@ pub enum MeshPass<'a> {
     /// The triangles' edges, over their depth.
     Wireframe,
     Motion,
-    /// Finds the depth of the next layer of blended surfaces.
-    Peel,
+    /// Finds the depth of the next layer of surfaces, from the back or from the front.
+    Peel {
+        from_back: bool,
+    },
+    /// Puts blended fragments into their pixels' lists.
+    List {
+        behind: Option<Glass>,
+    },
+    /// Lights them, each dimmed by those in front of it. The group is the late surroundings with the lists.
+    Listed {
+        batch: &'a LightBatch,
+        surroundings: &'a wgpu::BindGroup,
+    },
+    /// Which surfaces show a colour of their own. The opaque ones are already in the depth buffer.
+    UnlitShare {
+        is_opaque: bool,
+    },
     /// Lights the surfaces at that depth, or with `is_last` all that are nearer.
     Peeled {
         batch: &'a LightBatch,
         is_last: bool,
+    },
+    /// Draws it as solid, even if it is blended: all that is behind it is in its backdrop.
+    NearestGlass {
+        batch: &'a LightBatch,
     },
     GBuffer,
     Opaque {
@@ -51,7 +79,9 @@ impl<'a> MeshPass<'a> {
     pub(super) fn lighting(self) -> Option<(&'a LightBatch, bool)> {
         match self {
             Self::Opaque { batch } => Some((batch, true)),
-            Self::Peeled { batch, .. } => Some((batch, false)),
+            Self::Peeled { batch, .. } | Self::Listed { batch, .. } | Self::NearestGlass { batch } => {
+                Some((batch, false))
+            }
             Self::Late { batch, is_opaque } => Some((batch, is_opaque)),
             _ => None,
         }
@@ -69,7 +99,12 @@ pub fn draw_meshes(pass: &mut RenderPass, frame: &Frame, draws: &[Draw], purpose
             if matches!(purpose, MeshPass::Opaque { .. }) { &batch.for_opaque } else { &batch.for_late },
             &[],
         );
-        pass.raw.set_bind_group(3, if is_on_screen { &batch.surroundings } else { &batch.late_surroundings }, &[]);
+        let surroundings = match purpose {
+            MeshPass::Listed { surroundings, .. } => surroundings,
+            _ if is_on_screen => &batch.surroundings,
+            _ => &batch.late_surroundings,
+        };
+        pass.raw.set_bind_group(3, surroundings, &[]);
     }
     let stage = frame.stage;
     let list = if let MeshPass::Shadow { casters, .. } = purpose { casters } else { &frame.draws };

@@ -2,9 +2,11 @@
 
 mod buffers;
 mod coarse;
+mod decals;
 mod deform;
 mod draw_list;
 pub mod images;
+mod late_steps;
 mod materials;
 mod mesh_pass;
 mod object_tree;
@@ -14,8 +16,10 @@ mod variant;
 mod visibility;
 
 pub use buffers::GeometryBuffers;
+pub use decals::decal_levels;
 pub use deform::Deformer;
-pub use draw_list::{Addition, Draw, DrawList, instance_rows};
+pub use draw_list::{Addition, Draw, DrawKind, DrawList, instance_rows};
+pub use late_steps::{Extent, LateStep};
 pub use materials::Materials;
-pub use mesh_pass::{MeshPass, draw_meshes};
+pub use mesh_pass::{Glass, MeshPass, draw_meshes};
 pub use object_tree::{Group, ObjectTree};

@@ -4,20 +4,20 @@ use std::sync::LazyLock;
 
 use wgpu::{BlendState, ColorWrites, CompareFunction, Face, FrontFace, PolygonMode};
 
-use super::{Draw, MeshPass, buffers::Streams, draw_list::Phase, materials::switch_names, state};
+use super::{Draw, Glass, MeshPass, buffers::Streams, draw_list::Phase, materials::switch_names, state};
 use crate::{
     gpu::{Program, Switches},
-    render::{tally, view::Frame},
+    render::{passes::unlit::shows_own_color, tally, view::Frame},
     scene::{
         geometry::Topology,
         material::Alpha,
         settings::{RenderPath, ViewMode},
-        state::{Cull, State},
+        state::{Blend, BlendMode, Cull, State},
     },
 };
 
-/// Texels over which a shadow map's slope is allowed for. The filter reaches two.
-const SLOPE_BIAS: u8 = 2;
+/// In sixteenths of a pixel: how far a surface gives way to the lines on it, or in a map of the sky to itself.
+const GIVING_WAY: i8 = -32;
 
 /// All that tells two pipelines of one pass apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,6 +35,8 @@ pub struct Variant {
     receives_shadows: bool,
     deforms: bool,
     additive: bool,
+    decal_level: u8,
+    shows_own_color: bool,
 }
 
 impl Variant {
@@ -58,39 +60,50 @@ impl Variant {
         let streams = stage.geometries[kind.geometry]
             .streams(is_shaded && (shows_input || material.tangent_uv_set().is_some()), uv_sets);
         let cull = match (draw.phase, purpose) {
-            (_, MeshPass::Shadow { is_two_sided, .. }) if is_two_sided || kind.casts_two_sided => Cull::None,
+            (_, MeshPass::Shadow { culls_back_faces: true, .. }) => Cull::Back,
+            (_, MeshPass::Shadow { .. }) => Cull::None,
             (_, MeshPass::Input) if frame.settings.view == ViewMode::Faces => material.state.cull.unwrap_or(Cull::None),
             (Phase::Backs, _) => Cull::Front,
             (Phase::Fronts, _) => Cull::Back,
-            _ => material.state.cull.unwrap_or(if material.double_sided { Cull::None } else { Cull::Back }),
+            _ => material.state.cull.unwrap_or(if material.shows_back_faces() { Cull::None } else { Cull::Back }),
         };
+        let has_own_state = purpose.lighting().is_some() || matches!(purpose, MeshPass::List { .. });
         Self {
             streams: if is_solid { Streams::POSITION_ONLY } else { streams },
             shading: (!is_solid).then(|| stage.materials.shading(kind.material)),
             topology: stage.scene.geometries[kind.geometry].topology,
             blended: material.alpha == Alpha::Blend,
-            state: State {
-                cull: Some(cull),
-                ..if purpose.lighting().is_some() { material.state } else { State::PLAIN }
-            },
+            state: State { cull: Some(cull), ..if has_own_state { material.state } else { State::PLAIN } },
             primes: draw.phase == Phase::Prime,
             clipped: kind.is_clipped,
             mirrored: kind.mirrored,
             receives_shadows: is_shaded && kind.receives_shadows,
             deforms: matches!(purpose, MeshPass::Motion) && (kind.rig.is_some() || material.is_restless()),
             additive: draw.addition.is_some(),
+            decal_level: if matches!(purpose, MeshPass::Shadow { .. }) { 0 } else { kind.decal_level },
+            shows_own_color: matches!(purpose, MeshPass::UnlitShare { .. }) && shows_own_color(stage, kind),
         }
     }
 
     fn switches(self, frame: &Frame, purpose: MeshPass) -> Switches {
-        let Some(shading) = self.shading else { return Vec::new() };
-        let mut switches = [&self.streams.switches()[..], &frame.stage.materials.shadings[shading].switches].concat();
+        let mut switches =
+            vec![("DECAL_LEVEL", self.decal_level.into()), ("THIN", (self.topology != Topology::Triangles).into())];
+        let Some(shading) = self.shading else { return switches };
+        switches.extend(self.streams.switches().iter().chain(&frame.stage.materials.shadings[shading].switches));
+        let behind = if let MeshPass::List { behind } = purpose { behind } else { None };
         let own = [
             ("BLENDED", self.blended),
             ("RECEIVES_SHADOWS", self.receives_shadows),
             ("DEFORMS", self.deforms),
             ("CLIPPED", self.clipped),
             ("BASE_PASS", !self.additive),
+            ("LISTED", matches!(purpose, MeshPass::Listed { .. })),
+            ("OVER_BACKDROP", self.blended && !self.additive && matches!(purpose, MeshPass::NearestGlass { .. })),
+            ("ADDITIVE", self.state.blend == Blend::Named(BlendMode::Additive)),
+            ("PREMULTIPLIED", self.state.blend == Blend::Named(BlendMode::Premultiplied)),
+            ("BEHIND_GLASS", behind.is_some()),
+            ("BEHIND_NEAREST_GLASS", behind == Some(Glass::Nearest)),
+            ("SHOWS_OWN_COLOR", self.shows_own_color),
         ];
         switches.extend(own.map(|(name, is_on)| (name, is_on.into())));
         switches.push(("BLEND_MODE", state::blend_switch(self.state.blend)));
@@ -101,8 +114,8 @@ impl Variant {
             }
             None => switches.retain(|&(name, _)| !["LAYERED", "READS_BACKDROP"].contains(&name)),
         }
-        // A masked material must get the same holes in the prepass as later.
-        if matches!(purpose, MeshPass::GBuffer | MeshPass::Depth | MeshPass::Motion | MeshPass::Input) {
+        // A material must get the same alpha in each pass of a view.
+        if purpose.lighting().is_none() && !matches!(purpose, MeshPass::Shadow { .. }) {
             switches.extend(frame.switches());
         }
         if matches!(purpose, MeshPass::Input) {
@@ -112,12 +125,19 @@ impl Variant {
         switches
     }
 
+    fn blends(self, purpose: MeshPass) -> bool {
+        self.blended && !matches!(purpose, MeshPass::NearestGlass { .. })
+    }
+
     /// The test, and whether it writes.
     fn depth(self, frame: &Frame, purpose: MeshPass) -> (CompareFunction, bool) {
-        let writes = self.state.depth_write.unwrap_or(!self.blended || purpose.lighting().is_none());
+        let writes = self.state.depth_write.unwrap_or(!self.blends(purpose) || purpose.lighting().is_none());
         match purpose {
-            MeshPass::Peel => (CompareFunction::Less, true),
-            MeshPass::Wireframe => (CompareFunction::GreaterEqual, false),
+            MeshPass::Peel { from_back: true } => (CompareFunction::Less, true),
+            MeshPass::UnlitShare { is_opaque: true } => (CompareFunction::Equal, false),
+            MeshPass::Wireframe | MeshPass::List { .. } | MeshPass::UnlitShare { .. } => {
+                (CompareFunction::GreaterEqual, false)
+            }
             MeshPass::Peeled { is_last: true, .. } => (CompareFunction::Greater, false),
             MeshPass::Peeled { .. } | MeshPass::Motion => (CompareFunction::Equal, false),
             MeshPass::Opaque { .. } if frame.has_depth_before_lighting() => (CompareFunction::Equal, false),
@@ -127,12 +147,33 @@ impl Variant {
         }
     }
 
+    fn blend(self, purpose: MeshPass) -> Option<BlendState> {
+        match purpose {
+            MeshPass::List { .. } | MeshPass::UnlitShare { .. } => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            _ if purpose.lighting().is_none() => None,
+            _ if self.additive => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            _ => self.blends(purpose).then(|| state::blend(self.state.blend)),
+        }
+    }
+
+    fn slope_bias(self, purpose: MeshPass) -> i8 {
+        match purpose {
+            // wgpu refuses a bias on anything else.
+            _ if self.topology != Topology::Triangles => 0,
+            MeshPass::Shadow { is_sky: true, .. } | MeshPass::Identify { is_backing: true } => GIVING_WAY,
+            _ => self.decal_level as i8,
+        }
+    }
+
     pub fn program(self, frame: &Frame, pass_name: &str, purpose: MeshPass) -> Program {
         let (shader, vertex, fragment) = match (purpose, frame.settings.path) {
             _ if self.shading.is_none() => ("prepass", "depth_vertex", None),
             (MeshPass::Depth, _) => ("prepass", "mesh_vertex", Some("cut_out")),
             (MeshPass::Shadow { .. }, _) => ("prepass", "mesh_vertex", Some("thin_out")),
-            (MeshPass::Peel, _) => ("peel", "mesh_vertex", Some("peel")),
+            (MeshPass::Peel { from_back: true }, _) => ("peel", "mesh_vertex", Some("peel_from_back")),
+            (MeshPass::Peel { from_back: false }, _) => ("peel", "mesh_vertex", Some("peel_from_front")),
+            (MeshPass::List { .. }, _) => ("list_fragments", "mesh_vertex", Some("list_fragment")),
+            (MeshPass::UnlitShare { .. }, _) => ("unlit_share", "mesh_vertex", Some("unlit_share")),
             (MeshPass::Identify { .. }, _) => ("identify", "number_vertex", Some("identify")),
             (MeshPass::Input, _) => ("input_view", "mesh_vertex", Some("show_input")),
             (MeshPass::Wireframe, _) => ("wireframe", "mesh_vertex", Some("wire")),
@@ -161,24 +202,17 @@ impl Variant {
                     Some(Cull::Front) => Some(Face::Front),
                     _ => None,
                 },
-                polygon_mode: if matches!(purpose, MeshPass::Wireframe) {
+                polygon_mode: if matches!(purpose, MeshPass::Wireframe) && self.topology == Topology::Triangles {
                     PolygonMode::Line
                 } else {
                     PolygonMode::Fill
                 },
                 ..Default::default()
             },
-            blend: match purpose.lighting() {
-                Some(_) if self.additive => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                lighting => lighting.filter(|_| self.blended).map(|_| state::blend(self.state.blend)),
-            },
+            blend: self.blend(purpose),
             depth_test,
             depth_write,
-            slope_bias: if matches!(purpose, MeshPass::Shadow { .. } | MeshPass::Identify { is_backing: true }) {
-                SLOPE_BIAS
-            } else {
-                0
-            },
+            slope_bias: self.slope_bias(purpose),
             color_mask: if self.primes { ColorWrites::empty() } else { state::color_mask(&self.state) },
             stencil: state::stencil(self.state.stencil),
             plug: self.shading.and_then(|shading| frame.stage.materials.shadings[shading].plug.clone()),

@@ -1,5 +1,6 @@
 //! The images that lights shine through or fade by, as the layers of one array.
 
+use anyhow::{Result, ensure};
 use glam::{Quat, Vec2};
 
 use crate::{
@@ -21,13 +22,15 @@ pub struct Cookies {
 }
 
 impl Cookies {
-    pub fn new(gpu: &Gpu, lights: &[Light], materials: &Materials, blank: &Blanks) -> Self {
+    pub fn new(gpu: &Gpu, lights: &[Light], materials: &Materials, blank: &Blanks) -> Result<Self> {
         let mut images: Vec<_> = lights.iter().flat_map(|light| [light.cookie, light.falloff]).flatten().collect();
         images.sort_unstable();
         images.dedup();
+        let limit = gpu.device.limits().max_texture_array_layers as usize;
+        ensure!(images.len() <= limit, "its lights have {} cookies and curves, and the limit is {limit}", images.len());
         let sampler = Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() };
         let sources: Vec<_> = images.iter().map(|&image| (materials.image(image), sampler)).collect();
-        Self { layers: if images.is_empty() { blank.layers.clone() } else { stack(gpu, &sources) }, images }
+        Ok(Self { layers: if images.is_empty() { blank.layers.clone() } else { stack(gpu, &sources) }, images })
     }
 
     /// A light's detail but for its shadow. `None` if it has nothing else.

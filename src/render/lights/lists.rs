@@ -22,6 +22,8 @@ pub struct LightBatch {
     /// Group 3.
     pub surroundings: wgpu::BindGroup,
     pub late_surroundings: wgpu::BindGroup,
+    /// What that is made from.
+    pub late_inputs: Surroundings,
     pub switches: Switches,
     /// More, for surfaces that are in the depth buffer.
     pub on_screen: Switches,
@@ -35,8 +37,8 @@ impl LightBatch {
 
 pub fn cull(recorder: &mut Recorder, frame: &Frame, surroundings: &Surroundings) -> Result<Vec<LightBatch>> {
     let mut switches = [frame.switches(), surroundings.switches.clone()].concat();
-    let late_surroundings =
-        Surroundings { screen_terms: backdrop::distances(frame), ..surroundings.clone() }.bind(frame);
+    let late_inputs = Surroundings { screen_terms: backdrop::distances(frame), ..surroundings.clone() };
+    let late_surroundings = late_inputs.bind(frame);
     let (on_screen, surroundings) = (surroundings.switches_on_screen(), surroundings.bind(frame));
     let grids = &mut frame.target.kept.borrow_mut().grids;
     if let Some(group) = &frame.object_lights {
@@ -46,6 +48,7 @@ pub fn cull(recorder: &mut Recorder, frame: &Frame, surroundings: &Surroundings)
             for_late: group.clone(),
             surroundings,
             late_surroundings,
+            late_inputs,
             switches,
             on_screen,
         }]);
@@ -84,6 +87,7 @@ pub fn cull(recorder: &mut Recorder, frame: &Frame, surroundings: &Surroundings)
             for_late,
             surroundings: surroundings.clone(),
             late_surroundings: late_surroundings.clone(),
+            late_inputs: late_inputs.clone(),
             switches: switches.clone(),
             on_screen: on_screen.clone(),
         }

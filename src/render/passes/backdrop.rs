@@ -1,4 +1,4 @@
-//! The one copy of the opaque frame that refraction reads, blurred further at each level.
+//! The copy of the frame that refraction reads, blurred further at each level.
 
 use super::{resolve, screen_terms::bind_depth};
 use crate::{
@@ -22,7 +22,7 @@ pub fn distances(frame: &Frame) -> Option<Texture> {
         .then(|| frame.texture("distances", frame.projection.size, wgpu::TextureFormat::R16Float))
 }
 
-pub fn take(recorder: &mut Recorder, frame: &Frame) {
+pub fn take_distances(recorder: &mut Recorder, frame: &Frame) {
     if let Some(distances) = distances(frame) {
         recorder.fill(
             "backdrop",
@@ -31,9 +31,19 @@ pub fn take(recorder: &mut Recorder, frame: &Frame) {
             &[&frame.group, &bind_depth(frame)],
         );
     }
+}
+
+/// Of the frame as it stands.
+pub fn take(recorder: &mut Recorder, frame: &Frame) {
+    if frame.draws.refracts {
+        resolve::samples(recorder, frame);
+        take_from(recorder, frame, &frame.resolved.radiance);
+    }
+}
+
+pub fn take_from(recorder: &mut Recorder, frame: &Frame, radiance: &Texture) {
     let Some(backdrop) = texture(frame) else { return };
-    resolve::samples(recorder, frame);
-    recorder.copy("backdrop", &frame.resolved.radiance, &backdrop.slice(0, 0));
+    recorder.copy("backdrop", radiance, &backdrop.slice(0, 0));
     blur_levels(recorder, "backdrop", &backdrop);
 }
 

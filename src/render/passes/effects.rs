@@ -19,10 +19,16 @@ fn at<'a>(frame: &'a Frame, stage: EffectStage) -> impl Iterator<Item = &'a Effe
         .filter(move |effect| effect.stage == stage && frame.settings.view == ViewMode::Final)
 }
 
-pub fn after_opaque(recorder: &mut Recorder, frame: &Frame) {
+pub fn has_any_after_opaque(frame: &Frame) -> bool {
+    at(frame, EffectStage::AfterOpaque).next().is_some()
+}
+
+/// Takes the opaque frame's light, and leaves the result in RT3.
+pub fn after_opaque(recorder: &mut Recorder, frame: &Frame, mut source: Texture) {
     for effect in at(frame, EffectStage::AfterOpaque) {
+        run(recorder, frame, effect, &source, "effect's source", &frame.canvas.radiance);
         resolve::samples(recorder, frame);
-        run(recorder, frame, effect, &frame.resolved.radiance, "effect's source", &frame.canvas.radiance);
+        source = frame.resolved.radiance.clone();
     }
 }
 

@@ -1,11 +1,17 @@
 //! The forward fallback: objects that are lit as they are drawn, over the lit frame.
 
+use anyhow::Result;
 use wgpu::TextureFormat;
 
+use super::{
+    backdrop,
+    blending::{self, Destination, without_additions},
+    glass,
+};
 use crate::{
     gpu::{Attachments, DepthUse, Program, Recorder, Texture},
     render::{
-        geometry::{Draw, MeshPass, draw_meshes},
+        geometry::{Draw, LateStep, MeshPass, draw_meshes},
         lights::LightBatch,
         view::Frame,
     },
@@ -31,14 +37,36 @@ pub fn layered(recorder: &mut Recorder, frame: &Frame, batch: &LightBatch) {
     );
 }
 
-pub fn late(recorder: &mut Recorder, frame: &Frame, batch: &LightBatch) {
+pub fn late(recorder: &mut Recorder, frame: &Frame, batch: &LightBatch) -> Result<()> {
+    backdrop::take_distances(recorder, frame);
+    backdrop::take(recorder, frame);
     let depth = if frame.draws.uses_stencil { &with_stencil(recorder, frame) } else { &frame.canvas.depth };
     let depth_use =
         if frame.draws.writes_depth_late || frame.draws.uses_stencil { DepthUse::Write } else { DepthUse::Read };
-    draw(recorder, frame, &frame.draws.late, (depth, depth_use), MeshPass::Late { batch, is_opaque: false });
+    for (index, step) in frame.draws.late_steps.iter().enumerate() {
+        let draws = frame.draws.late_step(index);
+        match step {
+            LateStep::Glass { layers, extent } => {
+                glass::gather_backdrop(recorder, frame, batch, index, (*layers, extent))?;
+                draw(recorder, frame, draws, (depth, depth_use), MeshPass::NearestGlass { batch });
+            }
+            LateStep::Blended { needs_lists: true, extent } => {
+                let (radiance, resolved_depth) = (&frame.canvas.radiance, &frame.resolved.depth);
+                let into = Destination { radiance, depth, resolved_depth, glass: None };
+                blending::draw(recorder, frame, batch, (draws, extent), into)?;
+            }
+            LateStep::InOrder { .. } | LateStep::Blended { needs_lists: false, .. } => {
+                if matches!(step, LateStep::InOrder { takes_backdrop: true }) {
+                    backdrop::take(recorder, frame);
+                }
+                draw(recorder, frame, draws, (depth, depth_use), MeshPass::Late { batch, is_opaque: false });
+            }
+        }
+    }
     if !frame.draws.peeled.is_empty() {
         peel(recorder, frame, batch);
     }
+    Ok(())
 }
 
 /// A copy of the depth buffer, so that frames with no stencil pay for none.
@@ -66,15 +94,9 @@ fn peel(recorder: &mut Recorder, frame: &Frame, batch: &LightBatch) {
         let next = frame.texture(name, frame.projection.size, TextureFormat::Depth32Float);
         let mut pass = recorder
             .render_pass("peel", Attachments { depth: Some((&next, DepthUse::ClearAndWrite)), ..Default::default() });
-        pass.bind(&[&gpu.bind("load", &[("source", &frame.stage.blank.flat)])]);
-        pass.full_screen(Program::depth_fill("load", Some("nearest_depth")));
+        pass.full_screen(Program::depth_fill("fill", Some("nearest_depth")));
         pass.raw.set_bind_group(2, &gpu.bind("peel", &[("peeled", &drawn)]), &[]);
-        draw_meshes(
-            &mut pass,
-            frame,
-            &draws.iter().filter(|it| it.addition.is_none()).cloned().collect::<Vec<_>>(),
-            MeshPass::Peel,
-        );
+        draw_meshes(&mut pass, frame, &without_additions(draws), MeshPass::Peel { from_back: true });
         drop(pass);
         draw(recorder, frame, draws, (&next, DepthUse::Read), MeshPass::Peeled { batch, is_last: false });
         drawn = next;

@@ -7,10 +7,14 @@ use crate::{
 
 pub fn samples(recorder: &mut Recorder, frame: &Frame) {
     if frame.is_multisampled() {
-        let inputs = frame.gpu.bind("resolve_samples", &[("source", &frame.canvas.radiance)]);
-        let program = Program::full_screen("resolve_samples", "resolve", Vec::new());
-        recorder.fill("resolve", &frame.resolved.radiance, program, &[&inputs]).count_inputs(&[&frame.canvas.radiance]);
+        samples_of(recorder, &frame.canvas.radiance, &frame.resolved.radiance);
     }
+}
+
+pub fn samples_of(recorder: &mut Recorder, source: &Texture, resolved: &Texture) {
+    let inputs = recorder.gpu.bind("resolve_samples", &[("source", source)]);
+    let program = Program::full_screen("resolve_samples", "resolve", Vec::new());
+    recorder.fill("resolve", resolved, program, &[&inputs]).count_inputs(&[source]);
 }
 
 pub fn depth(recorder: &mut Recorder, frame: &Frame) {
@@ -22,13 +26,12 @@ pub fn depth(recorder: &mut Recorder, frame: &Frame) {
     }
 }
 
-pub fn supersamples(recorder: &mut Recorder, frame: &Frame, radiance: &Texture) -> Texture {
-    let (halved, inputs) = (
-        frame.texture("halved", frame.target.size(), RADIANCE_FORMAT),
-        frame.gpu.bind("load", &[("source", radiance)]),
-    );
+/// Into the texture of this name.
+pub fn supersamples(recorder: &mut Recorder, frame: &Frame, source: &Texture, name: &'static str) -> Texture {
+    let halved = frame.texture(name, frame.target.size(), RADIANCE_FORMAT);
+    let inputs = frame.gpu.bind("load", &[("source", source)]);
     recorder
         .fill("resolve", &halved, Program::full_screen("load", "halve", Vec::new()), &[&inputs])
-        .count_inputs(&[radiance]);
+        .count_inputs(&[source]);
     halved
 }

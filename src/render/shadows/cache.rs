@@ -12,6 +12,7 @@ use glam::{UVec2, Vec3};
 use super::{
     Census,
     atlas::{Layout, corner},
+    casters::{Faces, casts, faces},
     map::{Map, MapRecord},
     plan::{MapKey, largest_atlas},
 };
@@ -23,7 +24,7 @@ use crate::{
         uniform::ViewUniform,
         view::Frame,
     },
-    scene::{Casting, geometry::Topology, material::Factor, settings::Choice},
+    scene::{material::Factor, settings::Choice},
 };
 
 /// The first and last texel, within a tile.
@@ -56,6 +57,21 @@ struct Job {
     corner: UVec2,
     rectangle: Option<Rectangle>,
     draws: Vec<Draw>,
+    /// Those that cast with their front faces alone.
+    front_draws: Vec<Draw>,
+}
+
+/// An object, and its faces that cast.
+type Caster = (usize, Faces);
+
+impl Job {
+    fn new(stage: &Stage, list: &mut DrawList, tile: &Tile, rectangle: Option<Rectangle>, casters: &[Caster]) -> Self {
+        let [draws, front_draws] = [Faces::Both, Faces::Front].map(|wanted| {
+            let objects = casters.iter().filter(|(_, faces)| *faces == wanted).map(|&(object, _)| object);
+            list.add_unordered(stage, &objects.collect::<Vec<_>>())
+        });
+        Self { map: tile.map, corner: corner(tile.cell), rectangle, draws, front_draws }
+    }
 }
 
 impl Shadows {
@@ -87,32 +103,30 @@ impl Shadows {
         let before = std::mem::replace(&mut self.checked, (stage.still_number, instant));
 
         let (mut list, mut still_jobs, mut moving_jobs) = (DrawList::default(), Vec::new(), Vec::new());
-        for ((light, _), tile) in
-            self.tiles.iter_mut().filter(|(_, tile)| tile.still.is_none() || before != self.checked)
-        {
-            let (map, corner, sees) = (tile.map, corner(tile.cell), tile.map.sees());
+        for tile in self.tiles.values_mut().filter(|tile| tile.still.is_none() || before != self.checked) {
+            let (map, sees) = (tile.map, tile.map.sees());
             let casters_among = |tree: &ObjectTree| -> Vec<_> {
-                tree.objects_where(|group| sees(&group.bounds)).into_iter().filter(|&it| casts(stage, it)).collect()
+                let seen = tree.objects_where(|group| sees(&group.bounds)).into_iter();
+                seen.map(|it| (it, faces(stage, it, map.eye()))).filter(|&(_, faces)| faces != Faces::Neither).collect()
             };
             if tile.still.is_none() || before.0 != self.checked.0 {
                 let casters = casters_among(&stage.still_objects);
                 if replaces(&mut tile.still, fingerprint(stage, &casters, instant)) {
                     let whole = Some([UVec2::ZERO, UVec2::splat(map.side - 1)]);
-                    let mut draws = list.add_unordered(stage, &casters);
+                    let job = still_jobs.push_mut(Job::new(stage, &mut list, tile, whole, &casters));
                     // The sky has hundreds of maps, and no one of them shows as an edge.
-                    if light.is_none() {
-                        list.coarsen(frame.gpu, stage, &mut draws, map.texel_size() / 2.0);
+                    if map.is_sky {
+                        list.coarsen(frame.gpu, stage, &mut job.draws, map.texel_size() / 2.0);
                     }
-                    still_jobs.push(Job { map, corner, rectangle: whole, draws });
                     (tile.moving, tile.disturbed) = (None, whole);
                 }
             }
             let casters = casters_among(&stage.moving_objects);
             if replaces(&mut tile.moving, fingerprint(stage, &casters, instant)) && self.stills.is_some() {
-                let rectangles = casters.iter().map(|&object| map.rectangle(&stage.pose.object_bounds()[object]));
+                let rectangles = casters.iter().map(|&(object, _)| map.rectangle(&stage.pose.object_bounds()[object]));
                 let rectangle =
                     std::mem::replace(&mut tile.disturbed, rectangles.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]));
-                moving_jobs.push(Job { map, corner, rectangle, draws: list.add_unordered(stage, &casters) });
+                moving_jobs.push(Job::new(stage, &mut list, tile, rectangle, &casters));
             }
         }
         if let Some(atlas) = self.atlas.as_ref().filter(|_| still_jobs.len() + moving_jobs.len() > 0) {
@@ -170,22 +184,14 @@ fn replaces(old: &mut Option<u64>, new: u64) -> bool {
     old.replace(new) != Some(new)
 }
 
-fn casts(stage: &Stage, object: usize) -> bool {
-    let it = &stage.scene.objects[object];
-    it.casts != Casting::Off
-        && stage.scene.geometries[it.geometry].topology == Topology::Triangles
-        && !stage.pose.object_bounds()[object].is_empty()
-}
-
 /// Changes with anything that their shadows depend on.
-fn fingerprint(stage: &Stage, casters: &[usize], instant: u64) -> u64 {
-    let of_one = |&index: &usize| {
+fn fingerprint(stage: &Stage, casters: &[Caster], instant: u64) -> u64 {
+    let of_one = |&(index, faces): &Caster| {
         let (object, mut hasher) = (stage.scene.objects[index], DefaultHasher::new());
         let material = &stage.pose.values.materials[object.material];
         let varies =
             object.rig.is_some() || material.is_restless() || stage.pose.moving.materials.contains(&object.material);
-        (stage.number, index, object.casts, material.alpha, material.double_sided, varies.then_some(instant))
-            .hash(&mut hasher);
+        (stage.number, index, faces, material.alpha, varies.then_some(instant)).hash(&mut hasher);
         let factors = Factor::ALL
             .iter()
             .filter(|_| material.lets_light_through() || material.moves_vertices())
@@ -212,7 +218,7 @@ fn run(
     casters: &DrawList,
     jobs: &[Job],
 ) {
-    if jobs.iter().all(|job| job.rectangle.is_none() && job.draws.is_empty()) {
+    if jobs.iter().all(|job| job.rectangle.is_none() && job.draws.is_empty() && job.front_draws.is_empty()) {
         return;
     }
     let (gpu, view) =
@@ -222,7 +228,7 @@ fn run(
         recorder.render_pass("shadows", Attachments { depth: Some((atlas, DepthUse::Write)), ..Default::default() });
     pass.raw.set_vertex_buffer(0, instances.slice(..));
     pass.forget_traffic();
-    for Job { map, corner, rectangle, draws } in jobs {
+    for Job { map, corner, rectangle, draws, front_draws } in jobs {
         pass.raw.set_viewport(corner.x as f32, corner.y as f32, map.side as f32, map.side as f32, 0.0, 1.0);
         if let Some([first, last]) = *rectangle {
             pass.scissor(Some([corner + first, corner + last]));
@@ -231,6 +237,8 @@ fn run(
             pass.full_screen(Program::depth_fill("load", source.map(|_| "copy_depth")));
         }
         pass.bind(&[&view.for_shadow_map(map.clip_from_world()).bind(gpu, frame.stage)]);
-        draw_meshes(&mut pass, frame, draws, MeshPass::Shadow { is_two_sided: map.is_two_sided, casters });
+        for (draws, culls_back_faces) in [(draws, false), (front_draws, true)] {
+            draw_meshes(&mut pass, frame, draws, MeshPass::Shadow { culls_back_faces, is_sky: map.is_sky, casters });
+        }
     }
 }

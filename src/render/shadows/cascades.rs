@@ -36,7 +36,7 @@ impl Cascades {
             let (bounds, range) = (group.bounds, projection.distance_range(&group.bounds));
             let may_matter = range.x < first_end || range.y > far || seen.union(bounds) != seen;
             let enters = may_matter && projection.sees(&bounds);
-            if enters && group.object().is_some() {
+            if enters && group.object().is_some_and(|object| !stage.is_sky(object)) {
                 (seen, near, far, first_end) =
                     (seen.union(bounds), near.min(range.x), far.max(range.y), first_end.min(range.y));
             }
@@ -49,6 +49,7 @@ impl Cascades {
             .moving
             .objects
             .iter()
+            .filter(|&&object| !stage.is_sky(object))
             .map(|&object| stage.pose.object_bounds()[object])
             .fold(stage.bounds, Bounds::union);
         let reach =

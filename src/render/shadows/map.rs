@@ -9,7 +9,7 @@ use super::cascades::rounded_up;
 use crate::scene::bounds::Bounds;
 
 /// Texels round a perspective map, so that lifting and filtering stay inside it.
-const GUARD: f32 = 4.0;
+const GUARD: f32 = 5.0;
 
 /// Looks along its own -Z.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +17,8 @@ pub struct Map {
     map_from_world: Quat,
     lens: MapLens,
     pub side: u32,
-    pub is_two_sided: bool,
+    /// One of a still view's maps of the sky.
+    pub is_sky: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +47,7 @@ pub fn cube_faces() -> [Quat; 6] {
 
 impl Map {
     pub fn perspective(map_from_world: Quat, eye: Vec3, spread: f32, reach: f32) -> Self {
-        Self { map_from_world, lens: MapLens::Perspective { eye, spread, reach }, side: 0, is_two_sided: false }
+        Self { map_from_world, lens: MapLens::Perspective { eye, spread, reach }, side: 0, is_sky: false }
     }
 
     /// Holds `sphere`, and all of `scene` that may cast on it. It moves by sixteenths, which are whole texels.
@@ -58,7 +59,12 @@ impl Map {
             half_width,
             half_depth: scene.1 * 1.1,
         };
-        Self { map_from_world, lens, side: 0, is_two_sided: false }
+        Self { map_from_world, lens, side: 0, is_sky: false }
+    }
+
+    /// Where a local light stands.
+    pub fn eye(&self) -> Option<Vec3> {
+        if let MapLens::Perspective { eye, .. } = self.lens { Some(eye) } else { None }
     }
 
     /// The width of a texel of an orthographic map.

@@ -1,5 +1,6 @@
 //! A scene on the GPU, at one moment. Any number of views can be drawn of it.
 
+mod framing;
 mod lights;
 
 use std::{
@@ -11,7 +12,7 @@ use anyhow::Result;
 
 use super::{
     exposure,
-    geometry::{Deformer, GeometryBuffers, Group, Materials, ObjectTree, images},
+    geometry::{Deformer, GeometryBuffers, Group, Materials, ObjectTree, decal_levels, images},
     lights::{Cookies, EnvironmentMaps, Lights, Probes, reflectance_table},
     surroundings::Blanks,
 };
@@ -21,6 +22,7 @@ use crate::{
         Scene,
         bounds::Bounds,
         camera::Camera,
+        form::Form,
         pose::{Cue, Pose},
         settings::Settings,
     },
@@ -44,8 +46,16 @@ pub struct Stage {
     /// Its images have moved to the GPU.
     pub scene: Scene,
     pub pose: Pose,
-    /// Around the scene at rest, so that nothing placed by it moves with the animation.
+    /// Around the scene at rest, so that nothing placed by it moves with the animation. Without a sky dome.
     pub bounds: Bounds,
+    /// What the default view frames.
+    pub subject: Bounds,
+    /// Its objects, in order.
+    sky_dome: Vec<usize>,
+    /// For each geometry.
+    pub(super) forms: Vec<Form>,
+    /// For each object.
+    pub(super) decal_levels: Vec<u8>,
     pub(super) geometries: Vec<GeometryBuffers>,
     pub(super) deformer: Deformer,
     /// Those that the animation moves, and the rest.
@@ -86,13 +96,17 @@ impl Stage {
             scene.geometries.iter().map(|it| GeometryBuffers::upload(gpu, it)).collect::<Result<_>>()?;
         let (materials, blank) = (Materials::new(gpu, &scene.materials, textures), Blanks::new(gpu));
         let mut stage = Self {
-            bounds: pose.bounds(),
+            bounds: Bounds::EMPTY,
+            subject: Bounds::EMPTY,
+            sky_dome: Vec::new(),
+            forms: scene.geometries.iter().map(Form::of).collect(),
+            decal_levels: Vec::new(),
             pose,
             pose_number: 0,
             still_number: 0,
             number: unique_number(),
             clock: 0.0,
-            cookies: Cookies::new(gpu, &scene.lights, &materials, &blank),
+            cookies: Cookies::new(gpu, &scene.lights, &materials, &blank)?,
             probes: Probes::none(gpu, &blank.cubes),
             materials,
             deformer: Deformer::new(gpu, &scene, &geometries)?,
@@ -109,9 +123,13 @@ impl Stage {
             revision: 0,
             is_edited: false,
         };
+        stage.measure_at_rest();
+        stage.frame_times(settings, settings.time.as_slice())?;
         if let Some(known) = settings.auto_exposure {
             stage.metered_exposure = known;
         } else if settings.exposure.is_none() {
+            // Unlit colours do not follow the automatic exposure. This makes them black while it is metered.
+            stage.metered_exposure = f32::INFINITY;
             stage.metered_exposure = exposure::meter(gpu, &mut stage, settings)?;
         }
         stage.update(gpu, settings, Moment::at(settings.time))?;
@@ -153,16 +171,20 @@ impl Stage {
             is_edited || self.pose_number == 0 || self.pose.cue().map(|cue| cue.0) != cue.map(|cue| cue.0);
         if is_edited {
             self.pose.start_over(&self.scene);
-            self.bounds = self.pose.bounds();
+            self.measure_at_rest();
             self.materials.prepare(gpu, &self.scene.materials);
         }
         self.pose.go_to(&self.scene, cue);
+        if is_edited {
+            self.subject = self.posed_subject().with_a_size();
+        }
         let moving = &self.pose.moving.objects;
         self.moving_objects.fit(&self.scene, &self.pose, moving);
         if stills_change {
             let still: Vec<_> = (0..self.scene.objects.len()).filter(|it| moving.binary_search(it).is_err()).collect();
             self.still_objects.fit(&self.scene, &self.pose, &still);
             self.still_number = unique_number();
+            self.decal_levels = decal_levels(self);
         }
         for &material in moved_materials.iter().chain(&self.pose.moving.materials) {
             self.materials.update(gpu, material, &self.pose.values.materials[material]);
@@ -202,7 +224,7 @@ impl Stage {
 
     /// The camera that the settings ask for, at the stage's moment.
     pub fn camera(&self, settings: &Settings) -> Result<Camera> {
-        Camera::chosen(settings, &self.scene, &self.pose, &self.bounds)
+        Camera::chosen(settings, &self.scene, &self.pose, &self.subject)
     }
 
     /// What `auto` stands for: 1 unless the scene was opened with it.

@@ -55,6 +55,8 @@ choice!(AntiAliasing {
 });
 
 choice!(Transparency {
+    /// In order at each pixel, and with what is behind glass showing in it.
+    Auto = "auto",
     Sorted = "sorted",
     Peeled = "peeled",
 });

@@ -83,7 +83,7 @@ settings! {
     pixel_lights: Option<u32> = Some(4), "N" => parse::within(0..=u32::MAX), or "unlimited";
     /// The picture's size in pixels; 1280x720 by default
     size: UVec2 = UVec2::new(1280, 720), "WxH" => parse::size;
-    /// A camera of the scene, by name or index; by default the whole scene is framed
+    /// A camera of the scene, by name or index; by default the subject is framed
     camera: Option<String> = None, "NAME" => parse::some(parse::name);
     /// Where the camera stands
     eye: Option<DVec3> = None, "X,Y,Z" => parse::point, or "auto";
@@ -129,8 +129,8 @@ settings! {
     aa: AntiAliasing = AntiAliasing::Auto, "NAME" => parse::choice;
     /// The frames that a still view averages: 16 by default, or 1 for a single frame
     samples: u32 = 16, "N" => parse::within(1..=256);
-    /// Blended objects: sorted (the default), or peeled, which is right at each pixel in any order
-    transparency: Transparency = Transparency::Sorted, "NAME" => parse::choice;
+    /// Blended objects: auto (the default), which is in order at each pixel; sorted, by whole objects; or peeled
+    transparency: Transparency = Transparency::Auto, "NAME" => parse::choice;
     /// How many reflections deep mirrors and monitors go; 2 by default
     mirror_depth: u32 = 2, "N" => parse::within(0..=6);
     /// The share of light that spreads into a glow, from 0 (the default) to 1

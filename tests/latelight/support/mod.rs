@@ -9,6 +9,7 @@ pub mod samples;
 pub mod scenes;
 #[cfg(target_os = "linux")]
 pub mod screen;
+pub mod typed;
 
 use std::sync::{Arc, LazyLock};
 

@@ -1,0 +1,66 @@
+//! What the shape of a geometry says about how its triangles can overlap.
+
+use std::sync::OnceLock;
+
+use glam::Vec3;
+
+use super::geometry::Geometry;
+
+/// Radians that a vertex may stray from a plane.
+const FLATNESS: f32 = 1e-3;
+/// Each triangle is tested against each vertex, so a larger mesh is taken not to be convex.
+const MOST_CONVEXITY_TESTS: usize = 1 << 22;
+
+pub struct Form {
+    /// If all of it lies in one plane, that plane's normal.
+    pub flat_normal: Option<Vec3>,
+    /// Found when it is first asked for.
+    is_convex: OnceLock<bool>,
+}
+
+impl Form {
+    pub fn of(geometry: &Geometry) -> Self {
+        Self { flat_normal: flat_normal(geometry), is_convex: OnceLock::new() }
+    }
+
+    /// Whether any ray meets at most one front face and one back face, in that order. Takes its own geometry.
+    pub fn is_convex(&self, geometry: &Geometry) -> bool {
+        self.flat_normal.is_some() || *self.is_convex.get_or_init(|| is_convex(geometry))
+    }
+}
+
+/// A corner of each triangle, and its normal times twice its area.
+fn planes(geometry: &Geometry) -> impl Iterator<Item = (Vec3, Vec3)> {
+    geometry.triangles().map(|[a, b, c]| (a, (b - a).cross(c - a)))
+}
+
+fn flat_normal(geometry: &Geometry) -> Option<Vec3> {
+    // A sliver's normal is mostly rounding error.
+    let largest = planes(geometry).take(64).max_by(|a, b| a.1.length_squared().total_cmp(&b.1.length_squared()));
+    let (corner, normal) = largest.filter(|_| !geometry.deforms())?;
+    let normal = normal.try_normalize()?;
+    let is_in_plane = |&point: &Vec3| normal.dot(point - corner).abs() <= FLATNESS * point.distance(corner);
+    geometry.positions.iter().all(is_in_plane).then_some(normal)
+}
+
+fn is_convex(geometry: &Geometry) -> bool {
+    let tests = geometry.triangle_count().saturating_mul(geometry.positions.len());
+    if tests == 0 || tests > MOST_CONVEXITY_TESTS || geometry.deforms() {
+        return false;
+    }
+    let radius = geometry.bounds().radius();
+    let mut planes = planes(geometry).filter(|(_, normal)| normal.length() > 1e-6 * radius * radius);
+    planes.all(|(corner, normal)| {
+        let allowed = FLATNESS * radius * normal.length();
+        geometry.positions.iter().all(|&point| normal.dot(point - corner) <= allowed)
+    })
+}
+
+#[test]
+fn a_square_is_flat_a_ball_is_convex_and_a_ring_is_neither() {
+    use super::shapes;
+    let facts = |it: Geometry| (Form::of(&it).flat_normal, Form::of(&it).is_convex(&it));
+    assert_eq!(facts(shapes::square()), (Some(Vec3::Z), true));
+    assert_eq!(facts(shapes::sphere(12)), (None, true));
+    assert_eq!(facts(shapes::torus(0.3, 12)), (None, false));
+}

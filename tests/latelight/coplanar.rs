@@ -1,0 +1,85 @@
+//! Decals and lines that lie on faces.
+
+use glam::{Quat, Vec3, vec3};
+use latelight::{
+    render::{View, inspect::Guides},
+    scene::{
+        Scene,
+        geometry::{Geometry, Topology},
+        material::{Alpha, Material},
+        node::Transform,
+        settings::Settings,
+        shapes,
+    },
+};
+
+use crate::support::{
+    GPU, PER_PIXEL_PATHS, drawn, place, plain_settings, radiance,
+    scenes::{between, within},
+    with_flags,
+};
+
+/// How much of something that lies on a wall shows, over what shows with a gap, from a random place.
+fn share_shown(geometry: Geometry, alpha: Alpha, settings: Settings, seed: u64) -> f32 {
+    let random = &mut fastrand::Rng::with_seed(seed);
+    let (centre, rotation) = (within(random, -20.0, 20.0), Quat::from_scaled_axis(within(random, -2.0, 2.0)));
+    let eye = rotation * vec3(between(random, -4.0, 4.0), between(random, -4.0, 4.0), 2.5);
+    let settings = Settings { eye: place(centre + eye), target: place(centre), ..settings };
+    let mut scene = Scene::default();
+    let glowing = Material { emission: Vec3::X, alpha, ..Material::plain(Vec3::X, 0.0, 1.0) };
+    let (geometry, glowing) = (scene.add_geometry(geometry), scene.add_material(glowing));
+    scene.place(geometry, glowing, Transform::new(centre, rotation * Quat::from_rotation_z(0.4), Vec3::splat(2.0)));
+    // A box, so that the wall is not flat.
+    let (wall, dark) = (scene.add_geometry(shapes::cube()), scene.add_material(Material::default()));
+    let [touching, apart] = [0.0, 0.3].map(|gap| {
+        let (mut scene, behind) = (scene.clone(), centre - rotation * Vec3::Z * (0.5 + gap));
+        scene.place(wall, dark, Transform::new(behind, rotation, vec3(9.0, 7.0, 1.0)));
+        radiance(&scene, &settings).iter().map(|texel| texel.x).sum::<f32>()
+    });
+    assert!(apart > 20.0);
+    touching / apart
+}
+
+fn views() -> impl Iterator<Item = (u64, Settings)> {
+    let flags = PER_PIXEL_PATHS.into_iter().flat_map(|path| ["aa=none", "aa=msaa"].map(|aa| (path, aa)));
+    (0..).zip(flags.map(|(path, aa)| with_flags(Settings { path, ..plain_settings(96, 96) }, aa)))
+}
+
+#[test]
+fn a_decal_shows_whole() {
+    for (seed, settings) in views() {
+        for alpha in [Alpha::Opaque, Alpha::Mask, Alpha::Blend] {
+            let share = share_shown(shapes::square(), alpha, settings.clone(), seed);
+            assert!(share > 0.995, "{alpha:?} in view {seed}: {share}");
+        }
+    }
+}
+
+fn square_of(topology: Topology) -> Geometry {
+    let square = shapes::square();
+    Geometry { topology, positions: square.positions, indices: vec![0, 1, 1, 3, 3, 2, 2, 0], ..Geometry::default() }
+}
+
+#[test]
+fn lines_on_a_face_show_whole() {
+    for (seed, settings) in views() {
+        let share = share_shown(square_of(Topology::Lines), Alpha::Opaque, settings, seed);
+        assert!(share > 0.98, "view {seed}: {share}");
+    }
+}
+
+#[test]
+fn guides_are_drawn_over_lines_and_points() {
+    for topology in [Topology::Lines, Topology::Points] {
+        let mut scene = Scene::default();
+        let (geometry, material) = (scene.add_geometry(square_of(topology)), scene.add_material(Material::default()));
+        scene.place(geometry, material, Transform::at(Vec3::ZERO));
+        let settings = &plain_settings(48, 48);
+        let mut it = drawn(&scene, settings);
+        let (camera, before) = (it.stage.camera(settings).unwrap(), it.target.read_picture(&GPU).unwrap());
+        let guides = Guides { grid: true, wireframe: true, outlined: vec![0], line_width: 1.0 };
+        guides.draw(&GPU, &it.stage, View { camera, settings, target: &mut it.target }).unwrap();
+        GPU.wait_until_idle().unwrap();
+        assert!(it.target.read_picture(&GPU).unwrap() != before, "{topology:?}");
+    }
+}
