@@ -23,7 +23,7 @@ fn screen_terms_at(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         terms.r = sum.x / sum.y;
     }
     if MASKED_DETAIL != 0u {
-        terms.g = shadow_of(detail_at(MASKED_DETAIL), view.world_eye + point, normal_at(pixel.xy, point), vec3f(0.0), false, cascade_at(distance, pixel.xy));
+        terms.g = shadow_of(detail_at(MASKED_DETAIL), view.world_eye + point, normal_at(pixel.xy, point), direction_to_eye(point), false, cascade_at(distance, pixel.xy));
     }
     return terms;
 }

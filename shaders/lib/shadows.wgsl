@@ -84,8 +84,9 @@ fn shadow_of(detail: Detail, offset: vec3f, normal: vec3f, to_eye: vec3f, is_loc
     // The maps have no bias, which would let light through a wall. The filter's reach is cleared by this lift alone.
     var lift = facing * (0.5 + 1.5 * (abs(facing.x) + abs(facing.y)));
     // The way to the eye is clear, so a step along it takes a point in a corner away from the other wall too.
-    // A sun's finer texels need no such step, and its shadows hold quite still as the camera moves.
-    lift += on_face(rotated(detail.light_from_world, to_eye), face) * f32(is_local);
+    // A sun takes only the part that is towards it, so that its shadows hold quite still as the camera moves.
+    let step = on_face(rotated(detail.light_from_world, to_eye), face);
+    lift += select(vec3f(0.0, 0.0, 2.0 * max(step.z, 0.0)), step, is_local);
     let place = shadow_place(map, on_face(point, face), lift, is_local);
     return 1.0 - select(0.0, detail.shadow * (1.0 - filtered_shadow(place)), map.side > 0.0);
 }
