@@ -23,13 +23,13 @@ struct SharedList {
 @group(2) @binding(3) var in_front: texture_depth_2d;
 
 @fragment
-fn list_fragment(fragment: Fragment, @builtin(sample_mask) covered: u32) -> @location(0) vec4f {
+fn list_fragment(fragment: Fragment, @builtin(sample_mask) sample_mask: u32) -> @location(0) vec4f {
     let depth = fragment.pixel.z;
     let slack = fwidth(depth) + 1e-4 * depth;
     let alpha = masked_alpha(fragment);
     let opaque = textureLoad(behind, vec2u(fragment.pixel.xy), 0);
     // The depth test comes after a shader that writes to memory. With several samples, it alone knows what is hidden.
-    var is_left_out = shared_layout.samples == 1u && depth + slack < opaque;
+    var is_left_out = (shared_layout.samples == 1u) & (depth + slack < opaque);
     if BEHIND_GLASS {
         let glass = textureLoad(in_front, vec2u(fragment.pixel.xy), 0);
         // Rough glass also shows what is just beside it.
@@ -40,10 +40,9 @@ fn list_fragment(fragment: Fragment, @builtin(sample_mask) covered: u32) -> @loc
     }
     let hiding = select(saturate(alpha), 0.0, ADDITIVE);
     let key = listed_depth(shared_layout, depth) << ALPHA_BITS | u32(hiding * ALPHA_STEPS + 0.5);
-    for (var sample = 0u; sample < shared_layout.samples; sample++) {
-        if extractBits(covered, sample, 1u) == 1u {
-            insert(list_index(shared_layout, fragment.pixel.xy, sample), key, listed_depth(shared_layout, opaque));
-        }
+    for (var rest = covered_samples(shared_layout, sample_mask); rest != 0u; rest &= rest - 1u) {
+        let list = list_index(shared_layout, fragment.pixel.xy, firstTrailingBit(rest));
+        insert(list, key, listed_depth(shared_layout, opaque));
     }
     return vec4f(0.0, 0.0, 0.0, hiding);
 }

@@ -24,6 +24,11 @@ const ALPHA_BITS = 10u;
 // Exact for every eight-bit alpha, and for quarters.
 const ALPHA_STEPS = 1020.0;
 
+// One bit for each sample of the pixel that a fragment covers.
+fn covered_samples(lists: ListLayout, sample_mask: u32) -> u32 {
+    return extractBits(sample_mask, 0u, lists.samples);
+}
+
 fn list_index(lists: ListLayout, pixel: vec2f, sample: u32) -> u32 {
     let place = vec2u(pixel) - lists.first_pixel;
     return (place.y * lists.width + place.x) * lists.samples + sample;

@@ -65,18 +65,16 @@ fn extruded(position: vec3f, normal: vec3f) -> vec4f {
 fn mirroring(given: Surface, fragment: Fragment, n_dot_v: f32) -> Surface {
     let placement = material.reflection_placement;
     // One that is too small to have been given a view reflects as any smooth surface does.
-    if placement.y == 0.0 && view.mirror_depth > 0u {
-        return given;
-    }
+    let share = select(1.0, sign(placement.y), view.mirror_depth > 0u);
     let tilt = given.normal - unit(fragment.normal.xyz);
     let screen = (fragment.pixel.xy - view.jitter + view.crop_shift) / view.size + 0.1 * vec2f(dot(tilt, unit(view.right)), -dot(tilt, unit(view.up)));
     let seen = textureSampleLevel(emission_map, frame_sampler, screen * placement.xy + placement.zw, 0.0) * sign(placement.y);
-    let fresnel = mix(given.f0, vec3f(given.f90), pow(1.0 - n_dot_v, 5.0));
+    let fresnel = mix(given.f0, vec3f(given.f90), pow(1.0 - n_dot_v, 5.0)) * share;
     var surface = given;
     surface.emission = (seen.rgb + view.background.rgb * (1.0 - seen.a)) * fresnel;
     surface.diffuse *= 1.0 - max3(fresnel);
-    surface.f0 = vec3f(0.0);
-    surface.f90 = 0.0;
+    surface.f0 *= 1.0 - share;
+    surface.f90 *= 1.0 - share;
     return surface;
 }
 

@@ -2,18 +2,17 @@
 #import lib/surroundings
 
 // Discards a fragment that does not show at all.
-fn transmittance_to(pixel: vec4f, covered: u32) -> f32 {
+fn transmittance_to(pixel: vec4f, sample_mask: u32) -> f32 {
     let depth = listed_depth(list_layout, pixel.z);
-    var sum = vec2f(0.0);
-    for (var sample = 0u; sample < list_layout.samples; sample++) {
-        if extractBits(covered, sample, 1u) == 1u {
-            sum += vec2f(transmittance_in(list_index(list_layout, pixel.xy, sample), depth), 1.0);
-        }
+    let covered = covered_samples(list_layout, sample_mask);
+    var sum = 0.0;
+    for (var rest = covered; rest != 0u; rest &= rest - 1u) {
+        sum += transmittance_in(list_index(list_layout, pixel.xy, firstTrailingBit(rest)), depth);
     }
-    if sum.x == 0.0 {
+    if sum == 0.0 {
         discard;
     }
-    return sum.x / sum.y;
+    return sum / f32(countOneBits(covered));
 }
 
 fn transmittance_in(list: u32, depth: u32) -> f32 {
