@@ -2,17 +2,16 @@
 
 use glam::Vec3;
 use latelight::scene::{
-    material::Material,
     node::Transform,
     settings::{Choice, RenderPath, Settings},
 };
 
 use crate::support::{
     GPU, assert_near, converged,
-    gltf::{File, png},
-    middle, picture, radiance,
-    samples::{open, open_scene_file},
-    scenes::{point, sun, wall},
+    gltf::png,
+    middle, picture, psnr, radiance,
+    samples::open_scene_file,
+    scenes::{point, sun},
     typed::{facing, scene, squares},
     with_flags,
 };
@@ -35,13 +34,15 @@ fn an_unlit_material_shows_its_own_colour_beside_a_lit_one_that_is_tone_mapped()
 }
 
 #[test]
-fn the_mean_of_many_equal_samples_is_that_value() {
-    for emission in [0.013, 0.37, 1.9, 47.0] {
-        let scene = wall(Material { emission: Vec3::splat(emission), ..Material::default() });
-        let it = converged(&scene, &with_flags(facing(3), "aa=auto samples=256"));
-        let found = middle(&it.target.read_radiance(&GPU).unwrap()).x;
-        assert!((found / emission - 1.0).abs() < 0.003, "{found} where {emission} is due");
-    }
+fn the_mean_of_many_samples_loses_no_light() {
+    // Thin bars over a quarter of the picture, so that every pixel's samples differ.
+    let bars = scene(
+        "materials.m.emission = 1.3
+        shapes = [{ shape = 'square', material = 'm', position = [-8, 0, 0], scale = [0.0125, 16, 1], copies = 320, step = [0.05, 0, 0] }]",
+    );
+    let texels = converged(&bars, &with_flags(facing(15), "aa=auto samples=256")).target.read_radiance(&GPU).unwrap();
+    let found = texels.iter().map(|texel| texel.x).sum::<f32>() / texels.len() as f32;
+    assert!((found / (0.25 * 1.3) - 1.0).abs() < 0.01, "{found}");
 }
 
 #[test]
@@ -79,20 +80,16 @@ fn a_dark_cookie_keeps_every_step() {
 }
 
 #[test]
-fn an_ior_of_zero_reflects_everything() {
-    let lit = |keys: &str| {
-        let text = squares(&[(0.0, keys)]) + "[[lights]]\ntype = 'directional'";
-        middle(&radiance(&scene(&text), &facing(3))).truncate()
-    };
-    let mut square = File::square();
-    square.json["materials"][0] = serde_json::json!({
-        "pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1], "metallicFactor": 0, "roughnessFactor": 0.5},
-        "extensions": {"KHR_materials_ior": {"ior": 0}},
-    });
-    let mut of_file = open(&square);
-    of_file.add_light(None, Transform::at(Vec3::ZERO), sun(Vec3::ONE));
-    let (found, due) = (middle(&radiance(&of_file, &facing(3))).truncate(), lit("metallic = 1; base-color = 1"));
-    assert!(found.abs_diff_eq(due, 0.02 * due.x), "{found} where a white metal gives {due}");
+fn an_ior_of_zero_is_an_infinite_one() {
+    for keys in ["base-color = [1, 0, 0]", "transmission = 1; specular = 0; roughness = 0.6; base-color = 1"] {
+        let [zero, huge] = [0.0, 1e6].map(|ior| {
+            let lamp = "[materials.lamp]\nemission = 1\n[[shapes]]\nshape = 'cube'\nmaterial = 'lamp'\nposition = [0, 0, -1]\n";
+            let mut scene = scene(&(squares(&[(0.0, &format!("{keys}; ior = {ior}"))]) + lamp));
+            scene.add_light(None, Transform::at(Vec3::ZERO), sun(Vec3::ONE));
+            picture(&scene, &facing(33))
+        });
+        assert!(psnr(&zero, &huge) > 50.0, "{keys}: {} dB", psnr(&zero, &huge));
+    }
 }
 
 #[test]
