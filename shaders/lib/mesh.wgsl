@@ -48,8 +48,9 @@ fn pulled_forward(clip: vec4f) -> vec4f {
     if DECAL_LEVEL == 0u && !THIN {
         return clip;
     }
-    // A line's pixel may be half a pixel from the line. Three pixels' worth covers a face seen at up to 80 degrees.
-    let for_line = f32(THIN) * 3.0 * 2.0 * length(view.up) / view.size.y;
+    // A line's pixel may be half a pixel from the line. This covers a face seen at up to 71 degrees, and more would
+    // show the hidden edges of thin parts.
+    let for_line = f32(THIN) * 1.5 * 2.0 * length(view.up) / view.size.y;
     // Just past the rounding errors of a position. The pipeline adds what the surface's slope needs.
     let for_decal = f32(DECAL_LEVEL) * exp2(-16.0);
     let terms = view.distance_from_depth;

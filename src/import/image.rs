@@ -79,7 +79,7 @@ pub fn decode_texture(bytes: &[u8], role: Role, budget: &Budget) -> Result<Image
         admit(file.size(), 4, budget)?;
         let needs_changing = second_channel.is_some() || (role == Role::CutOut && file.has_alpha());
         if file.can_stay_compressed() && !needs_changing {
-            return Ok(Image { name: String::new(), encoding, texels: Texels::Basis(bytes.to_vec()) });
+            return Ok(Image { name: String::new(), encoding, texels: Texels::Basis(bytes.to_vec()), brightness: 1.0 });
         }
         file.largest_level()?
     } else {

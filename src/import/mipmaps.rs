@@ -6,12 +6,12 @@ use glam::{UVec2, Vec3, Vec4};
 
 use crate::scene::{
     color::{linear_from_srgb, srgb_from_linear},
-    texture::{Encoding, Image, ImageLevel, Texels},
+    texture::{Encoding, Image, ImageLevel},
 };
 
 pub fn build(largest: ImageLevel, encoding: Encoding) -> Image {
     let levels = chain(largest, |level| halve(level, encoding));
-    Image { name: String::new(), encoding, texels: Texels::Plain(levels) }
+    Image::of_levels(encoding, levels)
 }
 
 /// For a colour that is not seen where it is clear, and that painting programs leave black there.
@@ -35,7 +35,7 @@ pub fn build_cut_out(largest: ImageLevel) -> Image {
         let (larger, smaller) = levels.split_at_mut(index);
         fill_clear_texels(&mut larger[index - 1], &smaller[0]);
     }
-    Image { name: String::new(), encoding: Encoding::Srgb, texels: Texels::Plain(levels) }
+    Image::of_levels(Encoding::Srgb, levels)
 }
 
 fn chain(largest: ImageLevel, halve: impl Fn(&ImageLevel) -> ImageLevel) -> Vec<ImageLevel> {
@@ -154,7 +154,7 @@ mod tests {
     fn smallest(width: u32, values: &[u8], encoding: Encoding) -> [u8; 4] {
         let size = UVec2::new(width, values.len() as u32 / width);
         let image = build(ImageLevel { size, texels: values.iter().map(|&value| [value; 4]).collect() }, encoding);
-        let Texels::Plain(levels) = image.texels else { unreachable!() };
+        let crate::scene::texture::Texels::Plain(levels) = image.texels else { unreachable!() };
         levels.last().unwrap().texels[0]
     }
 

@@ -11,16 +11,22 @@ const FLATNESS: f32 = 1e-3;
 /// Each triangle is tested against each vertex, so a larger mesh is taken not to be convex.
 const MOST_CONVEXITY_TESTS: usize = 1 << 22;
 
+/// Triangles.
+const MOST_IN_A_LABEL: usize = 512;
+
 pub struct Form {
     /// If all of it lies in one plane, that plane's normal.
     pub flat_normal: Option<Vec3>,
+    /// It is flat, or a small mesh that is open as a label is.
+    pub is_sheet: bool,
     /// Found when it is first asked for.
     is_convex: OnceLock<bool>,
 }
 
 impl Form {
     pub fn of(geometry: &Geometry) -> Self {
-        Self { flat_normal: flat_normal(geometry), is_convex: OnceLock::new() }
+        let flat_normal = flat_normal(geometry);
+        Self { flat_normal, is_sheet: flat_normal.is_some() || is_small_and_open(geometry), is_convex: OnceLock::new() }
     }
 
     /// Whether any ray meets at most one front face and one back face, in that order. Takes its own geometry.
@@ -41,6 +47,13 @@ fn flat_normal(geometry: &Geometry) -> Option<Vec3> {
     let normal = normal.try_normalize()?;
     let is_in_plane = |&point: &Vec3| normal.dot(point - corner).abs() <= FLATNESS * point.distance(corner);
     geometry.positions.iter().all(is_in_plane).then_some(normal)
+}
+
+/// The faces of a closed mesh cancel out.
+fn is_small_and_open(geometry: &Geometry) -> bool {
+    let normals = || planes(geometry).map(|(_, normal)| normal);
+    geometry.triangle_count() <= MOST_IN_A_LABEL
+        && normals().sum::<Vec3>().length() > 0.1 * normals().map(Vec3::length).sum::<f32>()
 }
 
 fn is_convex(geometry: &Geometry) -> bool {

@@ -259,11 +259,6 @@ impl Material {
         self.double_sided && !(self.has(Layer::Transmission) && self.strays(Factor::Thickness, 0.0))
     }
 
-    /// Whether it is bright with no light on it, as a bulb or a sky is.
-    pub fn glows(&self) -> bool {
-        self.model == Model::Unlit || (self.strays(Factor::Emission, 0.0) && self.strays(Factor::EmissionStrength, 0.0))
-    }
-
     pub fn lets_light_through(&self) -> bool {
         self.alpha != Alpha::Opaque || self.has(Layer::Transmission)
     }

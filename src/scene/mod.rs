@@ -8,6 +8,7 @@ pub mod color;
 pub mod edits;
 pub mod form;
 pub mod geometry;
+pub mod glow;
 pub mod light;
 pub mod material;
 pub mod merge;

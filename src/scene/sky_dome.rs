@@ -1,66 +1,86 @@
-//! Sky domes and sky boxes: unlit or glowing shells round all the rest of a scene. They stand for the sky, so they
+//! Sky domes and sky boxes: unlit or glowing shells round most of a scene. They stand for the sky, so they
 //! cast no shadow, and nothing is sized by them.
 
 use std::f32::consts::PI;
 
 use glam::Vec3;
 
-use super::{Scene, bounds::Bounds, pose::Pose};
+use super::{Scene, bounds::Bounds, glow::Glow, pose::Pose};
 
-/// Of the whole scene's radius, the least that a piece of one has. One face of a box has 0.8.
-const LEAST_SIZE: f32 = 0.4;
-/// Of that radius: how far a shell's surface keeps from its middle.
-const HOLLOW: f32 = 0.1;
+/// Of the largest piece's radius, the least that another piece of the same shell has.
+const LEAST_PIECE: f32 = 0.5;
+/// Of the scene's radius, the least that a shell has. A ground may reach far past it.
+const LEAST_SIZE: f32 = 0.02;
+/// Stars, sky and clouds may each have one.
+const MOST_SHELLS: usize = 4;
+/// Of a shell's half size: how far its surface keeps from its middle.
+const HOLLOW: f32 = 0.15;
 /// The share of a shell's area that may come nearer than that, as a floor of its own does.
 const INNER_SHARE: f32 = 0.1;
 /// A little under a hemisphere's.
 const LEAST_SOLID_ANGLE: f32 = 1.8 * PI;
 
-/// The objects that make one up, in order. Empty if there is none.
-pub fn find(scene: &Scene, pose: &Pose) -> Vec<usize> {
-    let (all_bounds, whole) = (pose.object_bounds(), pose.bounds());
-    let is_piece = |&object: &usize| {
-        all_bounds[object].radius() >= LEAST_SIZE * whole.radius()
-            && !all_bounds[object].is_empty()
-            && scene.materials[scene.objects[object].material].glows()
-    };
-    let mut pieces: Vec<_> = (0..all_bounds.len()).filter(is_piece).collect();
-    // A scan is unlit too, and may have millions of triangles.
-    if pieces.is_empty() || all_bounds.len() == 1 {
-        return Vec::new();
-    }
-    let middle = pose.bounds_of(pieces.iter().copied()).centre();
-    pieces.retain(|&object| is_hollow(triangles_from(middle, scene, pose, object), HOLLOW * whole.radius()));
+/// The objects that make them up, in order. `glows` is for each material.
+pub fn find(scene: &Scene, pose: &Pose, glows: &[Glow]) -> Vec<usize> {
+    let (all_bounds, least_radius) = (pose.object_bounds(), LEAST_SIZE * pose.bounds().radius());
+    let radius = |object: usize| all_bounds[object].radius();
+    let mut rest: Vec<_> = (0..all_bounds.len()).filter(|&object| !all_bounds[object].is_empty()).collect();
+    let may_be_sky = |&it: &usize| glows[scene.objects[it].material] >= Glow::AllOver && radius(it) >= least_radius;
+    let mut candidates: Vec<_> = rest.iter().copied().filter(may_be_sky).collect();
+    candidates.sort_by(|&a, &b| radius(b).total_cmp(&radius(a)));
 
-    let shell = pose.bounds_of(pieces.iter().copied());
-    let others = || (0..all_bounds.len()).filter(|it| pieces.binary_search(it).is_err() && !all_bounds[*it].is_empty());
-    // By their centres, because a ground may well reach past it.
-    let contents = Bounds::of_points(others().map(|object| all_bounds[object].centre()));
-    let room = shell.grown(HOLLOW * whole.radius());
-    if pieces.is_empty() || contents.is_empty() || room.union(contents) != room {
+    let mut sky = Vec::new();
+    for _ in 0..MOST_SHELLS {
+        let Some(&largest) = candidates.first() else { break };
+        let alike = candidates.partition_point(|&object| radius(object) >= LEAST_PIECE * radius(largest));
+        let pieces = shell_among(scene, pose, candidates.drain(..alike).collect(), &rest);
+        rest.retain(|object| pieces.binary_search(object).is_err());
+        sky.extend(pieces);
+    }
+    sky.sort_unstable();
+    sky
+}
+
+/// Those of the pieces that make a shell round most of the objects, in order.
+fn shell_among(scene: &Scene, pose: &Pose, mut pieces: Vec<usize>, objects: &[usize]) -> Vec<usize> {
+    // A scan is unlit too, and may have millions of triangles.
+    if objects.len() == 1 {
         return Vec::new();
     }
-    let covered: f32 = pieces.iter().flat_map(|&it| triangles_from(middle, scene, pose, it)).map(solid_angle).sum();
-    if covered >= LEAST_SOLID_ANGLE { pieces } else { Vec::new() }
+    let around = pose.bounds_of(pieces.iter().copied());
+    pieces.retain(|&object| is_hollow(triangles_within(around, scene, pose, object), HOLLOW));
+    pieces.sort_unstable();
+
+    let room = pose.bounds_of(pieces.iter().copied()).grown(HOLLOW * around.radius());
+    let others = objects.iter().filter(|object| pieces.binary_search(object).is_err());
+    // By their centres, because a ground may well reach past it.
+    let inside = others.filter(|&&it| room.distance_squared(pose.object_bounds()[it].centre()) == 0.0).count();
+    let holds_most = inside > 0 && 2 * inside >= objects.len() - pieces.len();
+    let covered =
+        || pieces.iter().flat_map(|&it| triangles_within(around, scene, pose, it)).map(solid_angle).sum::<f32>();
+    if holds_most && covered() >= LEAST_SOLID_ANGLE { pieces } else { Vec::new() }
 }
 
 /// Whether it is a sky to look at from within, and no lamp or globe that happens to hold something.
 pub fn is_seen_from_inside(scene: &Scene, pose: &Pose, pieces: &[usize]) -> bool {
     /// Metres.
-    const LEAST_RADIUS: f32 = 8.0;
+    const LEAST_RADIUS: f32 = 2.0;
     let shell = pose.bounds_of(pieces.iter().copied());
     pieces.iter().any(|&object| {
         let handedness = pose.world_from_object(object).matrix3.determinant().signum();
-        let volume: f32 = triangles_from(shell.centre(), scene, pose, object).map(|[a, b, c]| a.dot(b.cross(c))).sum();
+        let volume: f32 = triangles_within(shell, scene, pose, object).map(|[a, b, c]| a.dot(b.cross(c))).sum();
         let is_double_sided = scene.materials[scene.objects[object].material].double_sided;
         volume * handedness < 0.0 || (is_double_sided && shell.radius() >= LEAST_RADIUS)
     })
 }
 
-fn triangles_from(origin: Vec3, scene: &Scene, pose: &Pose, object: usize) -> impl Iterator<Item = [Vec3; 3]> {
+/// With the box stretched to run from -1 to 1, so that a flattened dome is round again.
+fn triangles_within(bounds: Bounds, scene: &Scene, pose: &Pose, object: usize) -> impl Iterator<Item = [Vec3; 3]> {
     let world_from_object = *pose.world_from_object(object);
+    let (centre, half_size) = (bounds.centre(), bounds.half_size().max(Vec3::splat(0.02 * bounds.radius())));
     let triangles = scene.geometries[scene.objects[object].geometry].triangles();
-    triangles.map(move |corners| corners.map(|corner| world_from_object.transform_point3(corner) - origin))
+    triangles
+        .map(move |corners| corners.map(|corner| (world_from_object.transform_point3(corner) - centre) / half_size))
 }
 
 /// Whether nearly all of the triangles' planes pass the origin at this distance or more.

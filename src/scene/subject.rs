@@ -3,14 +3,23 @@
 use super::{Scene, bounds::Bounds, material::Alpha, pose::Pose, sky_dome};
 
 /// A ground is no thicker than this share of its width.
-const THINNESS: f32 = 0.05;
-/// A ground more than this many times the size of what stands on it is left out. A clear one need only be larger.
-const HUGE: f32 = 3.0;
+const THINNESS: f32 = 0.12;
+/// How many times the size of what stands on it a ground may be, and still belong to the subject.
+const LARGEST_CLEAR: f32 = 1.0;
+const LARGEST_PLANE: f32 = 3.0;
+/// One with a thickness may be a board with small parts on it.
+const LARGEST_SLAB: f32 = 12.0;
+
+/// A thin, level object.
+struct Sheet {
+    bounds: Bounds,
+    largest: f32,
+}
 
 /// Empty if nothing shows. `sky` is what [`sky_dome::find`] returned.
 pub fn bounds(scene: &Scene, pose: &Pose, sky: &[usize]) -> Bounds {
     let sky = if sky_dome::is_seen_from_inside(scene, pose, sky) { sky } else { &[] };
-    let (mut standing, mut grounds) = (Bounds::EMPTY, Vec::new());
+    let (mut standing, mut sheets) = (Bounds::EMPTY, Vec::new());
     for (object, &bounds) in pose.object_bounds().iter().enumerate() {
         let material = &pose.values.materials[scene.objects[object].material];
         let is_invisible = material.alpha == Alpha::Blend && material.base_color.w == 0.0 && material.shader.is_none();
@@ -18,22 +27,35 @@ pub fn bounds(scene: &Scene, pose: &Pose, sky: &[usize]) -> Bounds {
             continue;
         }
         let size = bounds.half_size();
-        if size.y <= THINNESS * size.x.min(size.z) {
-            grounds.push((bounds, material.lets_light_through()));
-        } else {
+        if size.y > THINNESS * size.x.min(size.z) {
             standing = standing.union(bounds);
+            continue;
         }
+        let largest = if size.y > 1e-3 * bounds.radius() { LARGEST_SLAB } else { LARGEST_PLANE };
+        sheets.push(Sheet { bounds, largest: if material.lets_light_through() { LARGEST_CLEAR } else { largest } });
     }
-    // Tiles count by the whole floor that they make. A roof is no ground.
-    let is_under = |ground: &Bounds| ground.max.y < standing.centre().y || standing.is_empty();
-    let floor = grounds.iter().map(|(ground, _)| *ground).filter(is_under).fold(Bounds::EMPTY, Bounds::union);
+    if standing.is_empty() {
+        standing = lying_on_the_largest(&sheets);
+    }
+
+    // A roof is no ground. Tiles count by the whole floor that they make.
+    let is_under = |sheet: &Sheet| sheet.bounds.min.y < standing.max.y;
+    let is_tile = |sheet: &Sheet| sheet.bounds.max.y <= standing.min.y + 0.1 * standing.half_size().y;
+    let floor = sheets.iter().filter(|it| is_tile(it)).fold(Bounds::EMPTY, |floor, tile| floor.union(tile.bounds));
     let mut subject = standing;
-    for (ground, is_clear) in grounds {
-        let largest = standing.radius() * if is_clear { 1.0 } else { HUGE };
-        let is_large = ground.radius() > largest || (ground.radius() > standing.radius() && floor.radius() > largest);
-        if !(standing.radius().is_normal() && is_under(&ground) && is_large) {
-            subject = subject.union(ground);
+    for sheet in &sheets {
+        let radius = if is_tile(sheet) { floor.radius() } else { sheet.bounds.radius() };
+        if !(standing.radius().is_normal() && is_under(sheet) && radius > sheet.largest * standing.radius()) {
+            subject = subject.union(sheet.bounds);
         }
     }
     subject
+}
+
+/// For a scene that is all sheets, such as a book on a ground.
+fn lying_on_the_largest(sheets: &[Sheet]) -> Bounds {
+    let Some(ground) = sheets.iter().map(|it| it.bounds).max_by(|a, b| a.radius().total_cmp(&b.radius())) else {
+        return Bounds::EMPTY;
+    };
+    sheets.iter().map(|it| it.bounds).filter(|it| it.max.y > ground.max.y).fold(Bounds::EMPTY, Bounds::union)
 }

@@ -69,6 +69,8 @@ pub struct Image {
     pub name: String,
     pub encoding: Encoding,
     pub texels: Texels,
+    /// The greatest channel of its mean colour, as stored, from 0 to 1. Taken as 1 if it has not been decoded.
+    pub brightness: f32,
 }
 
 #[derive(Clone)]
@@ -88,6 +90,12 @@ pub struct ImageLevel {
 }
 
 impl Image {
+    pub fn of_levels(encoding: Encoding, levels: Vec<ImageLevel>) -> Self {
+        let [red, green, blue, _] = levels.last().map_or([0; 4], |smallest| smallest.texels[0]);
+        let brightness = f32::from(red.max(green).max(blue)) / 255.0;
+        Self { name: String::new(), encoding, texels: Texels::Plain(levels), brightness }
+    }
+
     /// Those that it holds itself.
     pub fn bytes(&self) -> usize {
         match &self.texels {

@@ -55,6 +55,16 @@ fn a_decal_shows_whole() {
     }
 }
 
+#[test]
+fn a_label_that_is_not_flat_shows_whole() {
+    let mut label = shapes::square();
+    shapes::add_patch(&mut label, [1, 1], |uv| (vec3(0.5, 0.5 - uv.y, -0.2 * uv.x - 0.2), Vec3::X));
+    for (seed, settings) in views() {
+        let share = share_shown(label.clone(), Alpha::Opaque, settings, seed);
+        assert!(share > 0.995, "view {seed}: {share}");
+    }
+}
+
 fn square_of(topology: Topology) -> Geometry {
     let square = shapes::square();
     Geometry { topology, positions: square.positions, indices: vec![0, 1, 1, 3, 3, 2, 2, 0], ..Geometry::default() }

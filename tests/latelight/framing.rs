@@ -37,13 +37,16 @@ fn a_sky_or_a_wide_ground_is_not_the_subject() {
     let alone = red_height("");
     let (sky, ground) = ("{ shape = 'sphere', material = 'sky', scale = 200 }", "{ shape = 'plane', scale = 90 }");
     let clear = "{ shape = 'plane', material = 'clear', position = [3, 0, 0], scale = 4 }";
-    for others in [sky, ground, clear, &format!("{sky}, {ground}")] {
+    let water = "{ shape = 'plane', position = [0, 0.02, 0], rotation = [0, 0, 1], scale = 90 }";
+    let tiles = "{ shape = 'plane', position = [-30, 0, 0], copies = 60, step = [1, 0, 0] }";
+    for others in [sky, ground, clear, water, tiles, &format!("{sky}, {ground}")] {
         assert!(alone > 0.5 && (red_height(others) - alone).abs() < 0.05, "{others}: {}", red_height(others));
     }
     assert!(
-        red_height("{ shape = 'plane', position = [3, 0, 0], scale = 2.5 }") < 0.8 * alone,
-        "a plinth belongs to it"
+        red_height("{ shape = 'cube', position = [3, -0.1, 0], scale = [9, 0.2, 9] }") < 0.4 * alone,
+        "a board belongs to it"
     );
+    assert!(red_height("{ shape = 'plane', position = [3, 0, 0], scale = 2.5 }") < 0.8 * alone, "so does a mat");
 }
 
 fn animated(path: &str, keys: [Vec3; 2]) -> File {

@@ -4,7 +4,8 @@ use glam::{Vec3, vec3};
 use latelight::scene::{Scene, settings::Settings};
 
 use crate::support::{
-    GPU, PER_PIXEL_PATHS, converged, middle, place, plain_settings, radiance, scenes::within, typed::scene, with_flags,
+    GPU, PER_PIXEL_PATHS, converged, gltf::png, middle, place, plain_settings, radiance, samples::open_scene_file,
+    scenes::within, typed::scene, with_flags,
 };
 
 /// Rooms from -2 to 2: of planes that face in, of planes with two sides, and of slabs 2 cm thick.
@@ -58,11 +59,14 @@ fn no_light_reaches_into_a_sealed_room() {
 /// The light on a floor, with a shell of these keys or none.
 fn floor_light(shell: Option<(&str, &str)>, light: &str, flags: &str) -> f32 {
     let (material, shape) = shell.unwrap_or(("", "visible = false"));
-    let scene = scene(&format!(
+    let mut window = [[0, 0, 0, 255]; 64];
+    window[9] = [255; 4];
+    let text = format!(
         "materials.shell = {{ {material} }}
         lights = [{light}]
         shapes = [{{ shape = 'plane', scale = 10 }}, {{ shape = 'sphere', material = 'shell', {shape} }}]"
-    ));
+    );
+    let scene = open_scene_file(&text, &[("window.png", &png(8, &window))]).unwrap();
     let settings = with_flags(plain_settings(15, 15), &format!("eye=0,1,3 target=0,0,0 shadows=on {flags}"));
     middle(&converged(&scene, &settings).target.read_radiance(&GPU).unwrap()).x
 }
@@ -99,6 +103,40 @@ fn a_sky_dome_stops_neither_the_sun_nor_the_environment() {
             let share = floor_light(Some((material, "scale = 60")), "", flags) / open;
             assert!((share - 1.0).abs() < 0.02, "{material}, {flags}: {share}");
         }
+    }
+}
+
+#[test]
+fn a_flattened_dome_or_one_on_a_wider_ground_is_still_a_sky() {
+    let sun = "{ type = 'directional', rotation = [-60, 0, 0] }";
+    let more = |shape: &str| format!("scale = 60 }}, {{ {shape}");
+    let (ground, outer) = (
+        more("shape = 'plane', position = [0, -1, 0], scale = 500"),
+        more("shape = 'cube', material = 'shell', scale = 400"),
+    );
+    for shape in ["scale = [90, 9, 90]", &ground, &outer] {
+        assert!(
+            floor_light(Some((GLOWING[1], shape)), sun, "samples=1") > 0.98 * floor_light(None, sun, "samples=1"),
+            "{shape}"
+        );
+    }
+}
+
+#[test]
+fn a_lantern_of_panels_is_a_bulb_and_a_house_with_lit_windows_is_not() {
+    let lamp = "{ type = 'point', position = [0, 2, 0] }";
+    let panel = "visible = false }, { shape = 'plane', material = 'shell', position = [0, 1.8, 0], scale = 0.4";
+    assert_eq!(floor_light(Some((GLOWING[3], panel)), lamp, "samples=1"), floor_light(None, lamp, "samples=1"));
+
+    let windows = "emission = 1, textures.emission = 'window.png', double-sided = true";
+    for material in [windows, "emission = 0.002, double-sided = true"] {
+        assert_eq!(
+            floor_light(Some((material, "position = [0, 3, 0], scale = 3")), lamp, "samples=1"),
+            0.0,
+            "{material}"
+        );
+        let sun = "{ type = 'directional', rotation = [-60, 0, 0] }";
+        assert_eq!(floor_light(Some((material, "scale = 30")), sun, "samples=1"), 0.0, "{material}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which objects lie on others. Two surfaces in one plane round their depths differently, so each pixel would pick
 //! either. The one on top is pulled forward by a hair for each level.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use crate::{
     render::Stage,
@@ -15,7 +15,7 @@ const NEARNESS: f32 = 1e-3;
 /// Keeps a pile of objects in one place from taking quadratic time.
 const MOST_NEIGHBOURS: u32 = 64;
 
-/// A mask may be a decal whatever its shape, and so may a blended object. A flat object is one on each larger object
+/// A mask may be a decal whatever its shape, and so may a blended object. A sheet is one on each larger object
 /// that it may lie on. A wrong guess does no harm, since a level is far less than any real gap.
 pub fn decal_levels(stage: &Stage) -> Vec<u8> {
     let (scene, all_bounds) = (&stage.scene, stage.pose.object_bounds());
@@ -29,10 +29,11 @@ pub fn decal_levels(stage: &Stage) -> Vec<u8> {
     };
     let mut levels: Vec<u8> = (0..all_bounds.len()).map(least_level).collect();
 
-    let is_decal = |&it: &usize| !all_bounds[it].is_empty() && (has_own_test(it) || normal(stage, it).is_some());
+    let is_sheet = |object: usize| stage.forms[scene.objects[object].geometry].is_sheet;
+    let is_decal = |&it: &usize| !all_bounds[it].is_empty() && (has_own_test(it) || is_sheet(it));
     let mut decals: Vec<_> = (0..all_bounds.len()).filter(is_decal).collect();
     // From the bottom up. Of two equals, the later is on top.
-    decals.sort_by(|&a, &b| all_bounds[b].radius().total_cmp(&all_bounds[a].radius()));
+    decals.sort_by(|&a, &b| area(all_bounds[b]).total_cmp(&area(all_bounds[a])));
     for decal in decals {
         let step = u8::from(!has_own_test(decal));
         for under in objects_under(stage, decal) {
@@ -48,7 +49,7 @@ fn objects_under(stage: &Stage, decal: usize) -> Vec<usize> {
     // A little smaller, so that tiles do not lie on their neighbours.
     let reach = Bounds::around(own.centre(), 0.9 * own.half_size() + NEARNESS * own.radius());
     let is_under = |other: usize| {
-        let is_larger = (all_bounds[other].radius(), decal) > (own.radius(), other);
+        let is_larger = (area(all_bounds[other]), decal) > (area(own), other);
         let Some((own_normal, normal)) = own_normal.zip(normal(stage, other)) else { return is_larger };
         let gap = normal.dot(any_vertex(stage, decal) - any_vertex(stage, other)).abs();
         is_larger && own_normal.cross(normal).length() < 0.01 && gap <= NEARNESS * all_bounds[other].radius()
@@ -56,7 +57,8 @@ fn objects_under(stage: &Stage, decal: usize) -> Vec<usize> {
     let (mut found, mut neighbours) = (Vec::new(), 0);
     for tree in [&stage.still_objects, &stage.moving_objects] {
         tree.search(|group| {
-            let is_near = group.largest_radius >= own.radius() && !group.bounds.intersection(reach).is_empty();
+            // A stripe may be longer than the panel under it.
+            let is_near = 4.0 * group.largest_radius >= own.radius() && !group.bounds.intersection(reach).is_empty();
             if let Some(other) = group.object().filter(|_| is_near) {
                 neighbours += 1;
                 found.extend(is_under(other).then_some(other));
@@ -65,6 +67,10 @@ fn objects_under(stage: &Stage, decal: usize) -> Vec<usize> {
         });
     }
     found
+}
+
+fn area(bounds: Bounds) -> f32 {
+    bounds.half_size().dot(bounds.half_size().yzx())
 }
 
 /// In the world, if the object is flat.

@@ -15,8 +15,9 @@ use crate::{
 const MOST_STEPS: usize = 16;
 const MOST_BACKDROPS: usize = 8;
 const MOST_GLASS_LAYERS: u8 = 8;
-/// What a glass object that may cover itself is taken to have.
-const LAYERS_OF_ANY_SHAPE: u8 = 4;
+/// What a glass object that may cover itself is taken to have, unless it has so few triangles that it may be a row of panes.
+const LAYERS_OF_A_VESSEL: u8 = 4;
+const MOST_IN_PANES: usize = 512;
 /// Along each side of the picture, for finding overlaps.
 const TILES: u32 = 64;
 
@@ -158,7 +159,11 @@ fn glass_step(stage: &Stage, projection: &Projection, glass: &[Placed]) -> (Late
     for &Placed { object, extent } in glass {
         let is_flat = stage.forms[stage.scene.objects[object].geometry].flat_normal.is_some();
         let sides = 1 + u8::from(material(object).shows_back_faces() && !is_flat);
-        let own = if is_convex(stage, object) { sides } else { LAYERS_OF_ANY_SHAPE };
+        let own = match stage.scene.geometries[stage.scene.objects[object].geometry].triangle_count() {
+            _ if is_convex(stage, object) => sides,
+            ..=MOST_IN_PANES => MOST_GLASS_LAYERS,
+            _ => LAYERS_OF_A_VESSEL,
+        };
         for tile in extent.tiles(projection.size) {
             counts[tile] += own;
             layers = layers.max(counts[tile]).min(MOST_GLASS_LAYERS);

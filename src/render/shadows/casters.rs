@@ -4,18 +4,14 @@ use glam::Vec3;
 
 use crate::{
     render::Stage,
-    scene::{
-        Casting,
-        geometry::Topology,
-        material::{Alpha, Slot},
-    },
+    scene::{Casting, geometry::Topology, glow::Glow, material::Alpha},
 };
 
 /// In metres: a glowing object up to this radius is a bulb or a shade, whatever its texture shows.
 const LARGEST_BULB: f32 = 1.0;
-/// Of the scene's radius, for one that glows all over.
-const LARGEST_PLAIN_BULB: f32 = 0.25;
-/// A lamp this close behind a glowing panel still counts as in it: in metres, or at most this share of its radius.
+/// Of its radius: how far a lamp may be from one panel of a lantern, or one cap of a globe.
+const BULB_REACH: f32 = 1.0;
+/// In metres: a lamp this close behind a larger glowing panel still counts as in it.
 const LOOSENESS: f32 = 0.1;
 
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -41,25 +37,23 @@ pub fn faces(stage: &Stage, object: usize, lamp: Option<Vec3>) -> Faces {
         return Faces::Neither;
     }
     let it = &stage.scene.objects[object];
-    let material = &stage.scene.materials[it.material];
-    let may_be_a_lamp = it.casts == Casting::Auto && (material.glows() || material.lets_light_through());
-    if !may_be_a_lamp || !lamp.is_some_and(|lamp| holds(stage, object, lamp)) {
-        return Faces::Both;
+    let (material, glow) = (&stage.scene.materials[it.material], stage.glows[it.material]);
+    let may_be_a_lamp = it.casts == Casting::Auto && (glow > Glow::None || material.lets_light_through());
+    let Some(lamp) = lamp.filter(|_| may_be_a_lamp) else { return Faces::Both };
+    let (radius, distance) = (stage.pose.object_bounds()[object].radius(), distance_to_box(stage, object, lamp));
+    let holds_it = distance <= LOOSENESS * radius.min(1.0);
+    let is_small_bulb = glow > Glow::None && radius <= LARGEST_BULB && distance <= BULB_REACH * radius;
+    if is_small_bulb || (glow == Glow::Plain && holds_it) {
+        return Faces::Neither;
     }
-    if !material.glows() {
-        // Glass round a lamp dims it only if it has an inside. A mask is a wall with holes.
-        let is_open = material.alpha != Alpha::Mask && !material.shows_back_faces();
-        return if is_open { Faces::Front } else { Faces::Both };
-    }
-    let radius = stage.pose.object_bounds()[object].radius();
-    let is_plain = [Slot::Emission, Slot::BaseColor].iter().all(|&slot| material.texture(slot).is_none());
-    let is_bulb = radius <= LARGEST_BULB || (is_plain && radius <= LARGEST_PLAIN_BULB * stage.bounds.radius());
-    if is_bulb { Faces::Neither } else { Faces::Front }
+    // Glass or a globe round a lamp dims it only if it has an inside. A mask is a wall with holes.
+    let has_inside = material.shows_back_faces() && glow < Glow::AllOver;
+    let is_wall = has_inside || (material.alpha == Alpha::Mask && glow == Glow::None);
+    if holds_it && !is_wall { Faces::Front } else { Faces::Both }
 }
 
-fn holds(stage: &Stage, object: usize, point: Vec3) -> bool {
+fn distance_to_box(stage: &Stage, object: usize, point: Vec3) -> f32 {
     let (own, world_from_box) = stage.pose.own_box(&stage.scene, object);
-    let nearest =
-        world_from_box.transform_point3(world_from_box.inverse().transform_point3(point).max(own.min).min(own.max));
-    nearest.distance(point) <= LOOSENESS * stage.pose.object_bounds()[object].radius().min(1.0)
+    let nearest = world_from_box.inverse().transform_point3(point).max(own.min).min(own.max);
+    world_from_box.transform_point3(nearest).distance(point)
 }

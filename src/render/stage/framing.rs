@@ -11,7 +11,7 @@ const POSES: u32 = 32;
 impl Stage {
     /// The pose must be at rest.
     pub(super) fn measure_at_rest(&mut self) {
-        self.sky_dome = sky_dome::find(&self.scene, &self.pose);
+        self.sky_dome = sky_dome::find(&self.scene, &self.pose, &self.glows);
         let objects = (0..self.scene.objects.len()).filter(|&object| !self.is_sky(object));
         self.bounds = self.pose.bounds_of(objects).with_a_size();
     }

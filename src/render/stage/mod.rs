@@ -23,6 +23,7 @@ use crate::{
         bounds::Bounds,
         camera::Camera,
         form::Form,
+        glow::Glow,
         pose::{Cue, Pose},
         settings::Settings,
     },
@@ -52,6 +53,8 @@ pub struct Stage {
     pub subject: Bounds,
     /// Its objects, in order.
     sky_dome: Vec<usize>,
+    /// For each material, as the scene was opened.
+    pub(super) glows: Vec<Glow>,
     /// For each geometry.
     pub(super) forms: Vec<Form>,
     /// For each object.
@@ -91,6 +94,7 @@ impl Stage {
         super::user_shaders::check(&scene)?;
         scene.split_geometries(|geometry| gpu.largest_buffer(GeometryBuffers::usage(geometry)) as usize);
         let pose = Pose::at_rest(&scene);
+        let glows = scene.materials.iter().map(|material| Glow::of(material, &scene.images)).collect();
         let textures = images::upload(gpu, std::mem::take(&mut scene.images), &mut scene.warnings)?;
         let geometries: Vec<_> =
             scene.geometries.iter().map(|it| GeometryBuffers::upload(gpu, it)).collect::<Result<_>>()?;
@@ -99,6 +103,7 @@ impl Stage {
             bounds: Bounds::EMPTY,
             subject: Bounds::EMPTY,
             sky_dome: Vec::new(),
+            glows,
             forms: scene.geometries.iter().map(Form::of).collect(),
             decal_levels: Vec::new(),
             pose,
