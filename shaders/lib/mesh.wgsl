@@ -3,8 +3,8 @@
 
 // How many surfaces it lies on, in their own planes.
 override DECAL_LEVEL: u32;
-// It is made of lines or points.
-override THIN: bool;
+// For lines and points: how many pixels' worth of distance they are pulled forward.
+override LINE_PULL: u32;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -45,12 +45,10 @@ fn relative_position(position: vec3f, instance: Instance) -> vec3f {
 
 // Changes only the depth, so that what lies on a surface wins against it.
 fn pulled_forward(clip: vec4f) -> vec4f {
-    if DECAL_LEVEL == 0u && !THIN {
+    if DECAL_LEVEL == 0u && LINE_PULL == 0u {
         return clip;
     }
-    // A line's pixel may be half a pixel from the line. This covers a face seen at up to 71 degrees, and more would
-    // show the hidden edges of thin parts.
-    let for_line = f32(THIN) * 1.5 * 2.0 * length(view.up) / view.size.y;
+    let for_line = f32(LINE_PULL) * 2.0 * length(view.up) / view.size.y;
     // Just past the rounding errors of a position. The pipeline adds what the surface's slope needs.
     let for_decal = f32(DECAL_LEVEL) * exp2(-16.0);
     let terms = view.distance_from_depth;

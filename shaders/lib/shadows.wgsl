@@ -86,7 +86,7 @@ fn shadow_of(detail: Detail, offset: vec3f, normal: vec3f, to_eye: vec3f, is_loc
     // The way to the eye is clear, so a step along it takes a point in a corner away from the other wall too.
     // A sun takes only the part that is towards it, so that its shadows hold quite still as the camera moves.
     let step = on_face(rotated(detail.light_from_world, to_eye), face);
-    lift += select(vec3f(0.0, 0.0, 2.0 * max(step.z, 0.0)), step, is_local);
+    lift += select(vec3f(0.0, 0.0, max(step.z, 0.0)), step, is_local);
     let place = shadow_place(map, on_face(point, face), lift, is_local);
     return 1.0 - select(0.0, detail.shadow * (1.0 - filtered_shadow(place)), map.side > 0.0);
 }

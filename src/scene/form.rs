@@ -17,6 +17,8 @@ const MOST_IN_A_LABEL: usize = 512;
 pub struct Form {
     /// If all of it lies in one plane, that plane's normal.
     pub flat_normal: Option<Vec3>,
+    /// 0 unless it is flat.
+    pub area: f32,
     /// It is flat, or a small mesh that is open as a label is.
     pub is_sheet: bool,
     /// Found when it is first asked for.
@@ -26,7 +28,12 @@ pub struct Form {
 impl Form {
     pub fn of(geometry: &Geometry) -> Self {
         let flat_normal = flat_normal(geometry);
-        Self { flat_normal, is_sheet: flat_normal.is_some() || is_small_and_open(geometry), is_convex: OnceLock::new() }
+        Self {
+            flat_normal,
+            area: flat_normal.map_or(0.0, |_| planes(geometry).map(|(_, normal)| normal.length() / 2.0).sum()),
+            is_sheet: geometry.triangle_count() > 0 && (flat_normal.is_some() || is_small_and_open(geometry)),
+            is_convex: OnceLock::new(),
+        }
     }
 
     /// Whether any ray meets at most one front face and one back face, in that order. Takes its own geometry.
@@ -43,10 +50,19 @@ fn planes(geometry: &Geometry) -> impl Iterator<Item = (Vec3, Vec3)> {
 fn flat_normal(geometry: &Geometry) -> Option<Vec3> {
     // A sliver's normal is mostly rounding error.
     let largest = planes(geometry).take(64).max_by(|a, b| a.1.length_squared().total_cmp(&b.1.length_squared()));
-    let (corner, normal) = largest.filter(|_| !geometry.deforms())?;
+    let (corner, normal) = largest.or_else(|| widest_plane(&geometry.positions)).filter(|_| !geometry.deforms())?;
     let normal = normal.try_normalize()?;
     let is_in_plane = |&point: &Vec3| normal.dot(point - corner).abs() <= FLATNESS * point.distance(corner);
     geometry.positions.iter().all(is_in_plane).then_some(normal)
+}
+
+/// For lines and points: a plane through three of them that are far apart.
+fn widest_plane(points: &[Vec3]) -> Option<(Vec3, Vec3)> {
+    let longest = |a: Vec3, b: Vec3| if b.length_squared() > a.length_squared() { b } else { a };
+    let first = *points.first()?;
+    let along = points.iter().map(|&point| point - first).reduce(longest)?;
+    let normal = points.iter().map(|&point| along.cross(point - first)).reduce(longest)?;
+    (normal.length() > FLATNESS * along.length_squared()).then_some((first, normal))
 }
 
 /// The faces of a closed mesh cancel out.

@@ -79,6 +79,22 @@ fn lines_on_a_face_show_whole() {
 }
 
 #[test]
+fn lines_show_on_a_floor_seen_from_just_above_and_not_through_a_thin_plate() {
+    let red = |lines_at: f32, eye: &str| {
+        let mut scene = Scene::default();
+        let [lines, cube] = [square_of(Topology::Lines), shapes::cube()].map(|it| scene.add_geometry(it));
+        let [red, dark] = [Material::plain(Vec3::X, 0.0, 1.0), Material::default()].map(|it| scene.add_material(it));
+        scene.place(lines, red, Transform::scaled(Vec3::Z * lines_at, Vec3::splat(2.0)));
+        scene.place(cube, dark, Transform::scaled(Vec3::NEG_Z * 0.025, vec3(9.0, 9.0, 0.05)));
+        let texels = radiance(&scene, &with_flags(plain_settings(128, 128), &format!("eye={eye} target=0,0,0")));
+        texels.iter().filter(|texel| texel.x > 0.5).count()
+    };
+    let (touching, apart) = (red(0.0, "4,1,0.3"), red(0.05, "4,1,0.35"));
+    assert!(apart > 100 && touching * 100 >= apart * 97, "{touching} of {apart}");
+    assert_eq!(red(-0.05, "0,0,4"), 0);
+}
+
+#[test]
 fn guides_are_drawn_over_lines_and_points() {
     for topology in [Topology::Lines, Topology::Points] {
         let mut scene = Scene::default();

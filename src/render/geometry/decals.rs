@@ -4,8 +4,8 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::{
-    render::Stage,
-    scene::{bounds::Bounds, material::Alpha, state::State},
+    render::{Stage, projection::Projection},
+    scene::{bounds::Bounds, geometry::Topology, material::Alpha, state::State},
 };
 
 /// Each level takes pipelines of its own.
@@ -33,7 +33,7 @@ pub fn decal_levels(stage: &Stage) -> Vec<u8> {
     let is_decal = |&it: &usize| !all_bounds[it].is_empty() && (has_own_test(it) || is_sheet(it));
     let mut decals: Vec<_> = (0..all_bounds.len()).filter(is_decal).collect();
     // From the bottom up. Of two equals, the later is on top.
-    decals.sort_by(|&a, &b| area(all_bounds[b]).total_cmp(&area(all_bounds[a])));
+    decals.sort_by_cached_key(|&object| std::cmp::Reverse(area(stage, object).to_bits()));
     for decal in decals {
         let step = u8::from(!has_own_test(decal));
         for under in objects_under(stage, decal) {
@@ -46,10 +46,11 @@ pub fn decal_levels(stage: &Stage) -> Vec<u8> {
 fn objects_under(stage: &Stage, decal: usize) -> Vec<usize> {
     let all_bounds = stage.pose.object_bounds();
     let (own, own_normal) = (all_bounds[decal], normal(stage, decal));
+    let own_area = area(stage, decal);
     // A little smaller, so that tiles do not lie on their neighbours.
     let reach = Bounds::around(own.centre(), 0.9 * own.half_size() + NEARNESS * own.radius());
     let is_under = |other: usize| {
-        let is_larger = (area(all_bounds[other]), decal) > (area(own), other);
+        let is_larger = (area(stage, other), decal) > (own_area, other);
         let Some((own_normal, normal)) = own_normal.zip(normal(stage, other)) else { return is_larger };
         let gap = normal.dot(any_vertex(stage, decal) - any_vertex(stage, other)).abs();
         is_larger && own_normal.cross(normal).length() < 0.01 && gap <= NEARNESS * all_bounds[other].radius()
@@ -69,16 +70,42 @@ fn objects_under(stage: &Stage, decal: usize) -> Vec<usize> {
     found
 }
 
-fn area(bounds: Bounds) -> f32 {
-    bounds.half_size().dot(bounds.half_size().yzx())
+/// A line's pixel may be half a pixel from the line, where the face under it is nearer by that times its slope.
+/// Returns how many pixels' worth of distance makes up for that, in a few steps, since each takes pipelines of its own.
+pub fn line_pull(stage: &Stage, projection: &Projection, object: usize) -> u8 {
+    if stage.scene.geometries[stage.scene.objects[object].geometry].topology == Topology::Triangles {
+        return 0;
+    }
+    // Enough for a face seen at 80 degrees. More would show the hidden edges of thin parts.
+    let Some(normal) = normal(stage, object) else { return 3 };
+    let mut least_cosine = 1f32;
+    let height = normal.dot(projection.eye - any_vertex(stage, object)).abs();
+    for corner in stage.pose.corners(&stage.scene, object) {
+        least_cosine = least_cosine.min(height / corner.distance(projection.eye));
+    }
+    if projection.orthographic {
+        least_cosine = normal.dot(projection.forward).abs();
+    }
+    ((0.75 / least_cosine).ceil().min(16.0) as u8).next_power_of_two()
+}
+
+/// Exact if it is flat, and otherwise half that of its box.
+fn area(stage: &Stage, object: usize) -> f32 {
+    let size = 2.0 * stage.pose.object_bounds()[object].half_size();
+    let own = stage.forms[stage.scene.objects[object].geometry].area;
+    scaled_normal(stage, object).map_or(size.dot(size.yzx()), |normal| own * normal.length())
 }
 
 /// In the world, if the object is flat.
 fn normal(stage: &Stage, object: usize) -> Option<Vec3> {
-    let normal = stage.forms[stage.scene.objects[object].geometry].flat_normal?;
-    let (across, up) = normal.any_orthonormal_pair();
+    scaled_normal(stage, object)?.try_normalize()
+}
+
+/// Its length is what the object's transform multiplies areas by.
+fn scaled_normal(stage: &Stage, object: usize) -> Option<Vec3> {
+    let (across, up) = stage.forms[stage.scene.objects[object].geometry].flat_normal?.any_orthonormal_pair();
     let axes = stage.pose.world_from_object(object).matrix3;
-    (axes * across).cross(axes * up).try_normalize()
+    Some((axes * across).cross(axes * up))
 }
 
 fn any_vertex(stage: &Stage, object: usize) -> Vec3 {

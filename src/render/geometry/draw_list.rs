@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::{
     coarse::Coarseness,
+    decals::line_pull,
     late_steps::{LateStep, schedule},
     visibility::{Queue, all_objects, visible_objects},
 };
@@ -74,6 +75,7 @@ pub struct DrawKind {
     pub mirrored: bool,
     pub receives_shadows: bool,
     pub decal_level: u8,
+    pub line_pull: u8,
     /// It reaches behind the mirror that the view looks through.
     pub is_clipped: bool,
 }
@@ -121,6 +123,7 @@ impl Visible {
         let bounds = &stage.pose.object_bounds()[object];
         let mut visible = Self::new(stage, object, projection.remoteness(bounds.centre()));
         visible.kind.is_clipped = projection.clip_plane.is_some_and(|plane| bounds.reaches_past(-plane));
+        visible.kind.line_pull = line_pull(stage, projection, object);
         visible
     }
 
@@ -134,6 +137,7 @@ impl Visible {
             mirrored,
             receives_shadows,
             decal_level: stage.decal_levels[object],
+            line_pull: 0,
             is_clipped: false,
         };
         Self { object, kind, remoteness }

@@ -36,6 +36,7 @@ pub struct Variant {
     deforms: bool,
     additive: bool,
     decal_level: u8,
+    line_pull: u8,
     shows_own_color: bool,
 }
 
@@ -81,13 +82,13 @@ impl Variant {
             deforms: matches!(purpose, MeshPass::Motion) && (kind.rig.is_some() || material.is_restless()),
             additive: draw.addition.is_some(),
             decal_level: if matches!(purpose, MeshPass::Shadow { .. }) { 0 } else { kind.decal_level },
+            line_pull: kind.line_pull,
             shows_own_color: matches!(purpose, MeshPass::UnlitShare { .. }) && shows_own_color(stage, kind),
         }
     }
 
     fn switches(self, frame: &Frame, purpose: MeshPass) -> Switches {
-        let mut switches =
-            vec![("DECAL_LEVEL", self.decal_level.into()), ("THIN", (self.topology != Topology::Triangles).into())];
+        let mut switches = vec![("DECAL_LEVEL", self.decal_level.into()), ("LINE_PULL", self.line_pull.into())];
         let Some(shading) = self.shading else { return switches };
         switches.extend(self.streams.switches().iter().chain(&frame.stage.materials.shadings[shading].switches));
         let behind = if let MeshPass::List { behind } = purpose { behind } else { None };
