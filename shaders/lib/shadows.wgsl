@@ -39,23 +39,31 @@ fn shadow_tap(texel: vec2f, depth: f32) -> f32 {
     return textureSampleCompareLevel(shadow_atlas, shadow_sampler, texel / vec2f(textureDimensions(shadow_atlas)), depth);
 }
 
-// A cubic B-spline over 4x4 texels, from four bilinear taps (Sigg and Hadwiger 2005).
+// The summed weight of the lit ones among the four texels round a corner. It is 0 only if none is lit.
+fn lit_in_block(corner: vec2f, depth: f32, across: mat2x2f, down: mat2x2f) -> f32 {
+    let lit = textureGatherCompare(shadow_atlas, shadow_sampler, corner / vec2f(textureDimensions(shadow_atlas)), depth);
+    let weights = vec4f(across[0].x, across[1].x, across[1].x, across[0].x) * vec4f(down[1].y, down[1].y, down[0].y, down[0].y);
+    return dot(lit, max(weights, vec4f(1e-20)));
+}
+
+// A cubic B-spline over 4x4 texels, read as four blocks of 2x2.
 fn filtered_shadow(place: vec3f) -> f32 {
-    let centre = floor(place.xy - 0.5) + 0.5;
-    let t = place.xy - centre;
+    let first = floor(place.xy - 0.5);
+    let t = place.xy - 0.5 - first;
     let u = 1.0 - t;
-    let second = 2.0 / 3.0 - t * t * (1.0 - 0.5 * t);
-    let fourth = t * t * t / 6.0;
-    let near_weight = u * u * u / 6.0 + second;
-    let near = centre - 1.0 + second / near_weight;
-    let far = centre + 1.0 + fourth / (1.0 - near_weight);
-    let upper = vec2f(shadow_tap(near, place.z), shadow_tap(vec2f(far.x, near.y), place.z));
-    let lower = vec2f(shadow_tap(vec2f(near.x, far.y), place.z), shadow_tap(far, place.z));
-    let columns = mix(lower, upper, near_weight.y);
-    let lit = mix(columns.y, columns.x, near_weight.x);
+    // Of the left and top pair of texels, and of the right and bottom pair.
+    let near = mat2x2f(u * u * u / 6.0, 2.0 / 3.0 - t * t * (1.0 - 0.5 * t));
+    let far = mat2x2f(2.0 / 3.0 - u * u * (1.0 - 0.5 * u), t * t * t / 6.0);
+    let blocks = vec4f(
+        lit_in_block(first, place.z, near, near),
+        lit_in_block(first + vec2f(2.0, 0.0), place.z, far, near),
+        lit_in_block(first + vec2f(0.0, 2.0), place.z, near, far),
+        lit_in_block(first + 2.0, place.z, far, far),
+    );
+    let lit = dot(blocks, vec4f(1.0));
     // Half of a soft edge lies inside the true shadow, and would light the foot of a wall from its other side.
     // So next to a solid block of casters that half is cut off. Dither and foliage have none, and keep their mean.
-    let is_solid = any(min(upper, lower) == vec2f(0.0));
+    let is_solid = any(blocks == vec4f(0.0));
     return select(lit, clamp((lit - PENUMBRA.x) * PENUMBRA.y / (PENUMBRA.y - PENUMBRA.x), 0.0, lit), is_solid);
 }
 

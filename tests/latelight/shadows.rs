@@ -109,6 +109,18 @@ fn objects_cast_and_receive_as_they_are_told_and_by_their_opacity() {
 }
 
 #[test]
+fn the_shadow_of_a_blended_object_has_no_black_dots() {
+    for opacity in [0.25, 0.5, 0.625] {
+        let mut scene = tile_before_a_wall(sun(Vec3::ONE));
+        (scene.materials[1].alpha, scene.materials[1].base_color.w) = (Alpha::Blend, opacity);
+        let umbra = shade(&scene, &shadowed()).into_iter().filter(|(at, _)| at.distance(vec2(0.0, -0.17)) < 0.3);
+        let shares: Vec<_> = umbra.map(|(_, share)| share).collect();
+        let mean = shares.iter().sum::<f32>() / shares.len() as f32;
+        assert!((mean + opacity - 1.0).abs() < 0.03 && !shares.contains(&0.0), "{opacity}: {shares:?}");
+    }
+}
+
+#[test]
 fn a_deformed_mesh_casts_its_deformed_shape() {
     let mut scene = open(&skinned());
     crate::support::scenes::add_wall(&mut scene, Material::plain(Vec3::ONE, 0.0, 1.0), -1.0);
