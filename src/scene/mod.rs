@@ -142,6 +142,10 @@ impl Scene {
     }
 
     /// The node's name, or its number if it has none.
+    pub fn material_of(&self, object: usize) -> &Material {
+        &self.materials[self.objects[object].material]
+    }
+
     pub fn node_name(&self, node: usize) -> String {
         name_or(&self.nodes[node].name, "node", node).into_owned()
     }

@@ -48,7 +48,7 @@ fn shell_among(scene: &Scene, pose: &Pose, mut pieces: Vec<usize>, objects: &[us
         return Vec::new();
     }
     let around = pose.bounds_of(pieces.iter().copied());
-    pieces.retain(|&object| is_hollow(triangles_within(around, scene, pose, object), HOLLOW));
+    pieces.retain(|&object| is_hollow(triangles_within(around, scene, pose, object)));
     pieces.sort_unstable();
 
     let room = pose.bounds_of(pieces.iter().copied()).grown(HOLLOW * around.radius());
@@ -69,7 +69,7 @@ pub fn is_seen_from_inside(scene: &Scene, pose: &Pose, pieces: &[usize]) -> bool
     pieces.iter().any(|&object| {
         let handedness = pose.world_from_object(object).matrix3.determinant().signum();
         let volume: f32 = triangles_within(shell, scene, pose, object).map(|[a, b, c]| a.dot(b.cross(c))).sum();
-        let is_double_sided = scene.materials[scene.objects[object].material].double_sided;
+        let is_double_sided = scene.material_of(object).double_sided;
         volume * handedness < 0.0 || (is_double_sided && shell.radius() >= LEAST_RADIUS)
     })
 }
@@ -83,13 +83,13 @@ fn triangles_within(bounds: Bounds, scene: &Scene, pose: &Pose, object: usize) -
         .map(move |corners| corners.map(|corner| (world_from_object.transform_point3(corner) - centre) / half_size))
 }
 
-/// Whether nearly all of the triangles' planes pass the origin at this distance or more.
-fn is_hollow(triangles: impl Iterator<Item = [Vec3; 3]>, distance: f32) -> bool {
+/// Whether nearly all of the triangles' planes keep well away from the origin.
+fn is_hollow(triangles: impl Iterator<Item = [Vec3; 3]>) -> bool {
     let (mut area, mut inner_area) = (0.0, 0.0);
     for [a, b, c] in triangles {
         let normal = (b - a).cross(c - a);
         area += normal.length();
-        if normal.dot(a).abs() < distance * normal.length() {
+        if normal.dot(a).abs() < HOLLOW * normal.length() {
             inner_area += normal.length();
         }
     }

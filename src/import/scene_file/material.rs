@@ -195,7 +195,7 @@ pub fn finish(scene: &mut Scene, companions: Vec<Companion>, budget: &Budget) ->
         scene.objects.extend(copies);
     }
     for index in 0..scene.objects.len() {
-        let material = &scene.materials[scene.objects[index].material];
+        let material = scene.material_of(index);
         if material.screen == Some(Screen::Mirror) {
             budget.spend(1, BYTES_PER_MATERIAL).context("its mirrors")?;
             let (twin, object) = (scene.add_material(material.clone()), &mut scene.objects[index]);

@@ -19,7 +19,7 @@ const MOST_NEIGHBOURS: u32 = 64;
 /// that it may lie on. A wrong guess does no harm, since a level is far less than any real gap.
 pub fn decal_levels(stage: &Stage) -> Vec<u8> {
     let (scene, all_bounds) = (&stage.scene, stage.pose.object_bounds());
-    let material = |object: usize| &scene.materials[scene.objects[object].material];
+    let material = |object: usize| scene.material_of(object);
     // A depth test of its own, such as `equal`, needs the very depth of what it lies on.
     let has_own_test = |object: usize| material(object).state.depth_test != State::PLAIN.depth_test;
     let least_level = |object| match material(object).alpha {

@@ -14,7 +14,7 @@ use crate::{
 /// Past these, objects with a state of their own no longer interrupt the blended ones, or get a backdrop of their own.
 const MOST_STEPS: usize = 16;
 const MOST_BACKDROPS: usize = 8;
-const MOST_GLASS_LAYERS: u8 = 8;
+pub const MOST_GLASS_LAYERS: u8 = 8;
 /// What a glass object that may cover itself is taken to have, unless it has so few triangles that it may be a row of panes.
 const LAYERS_OF_A_VESSEL: u8 = 4;
 const MOST_IN_PANES: usize = 512;
@@ -46,7 +46,7 @@ impl Extent {
         // Lines and points reach a little past their bounds.
         let [first, last] = projection.rectangle_around(corners);
         let mut rectangle = [first.saturating_sub(UVec2::ONE), (last + 1).min(projection.size - 1)];
-        if stage.scene.materials[stage.scene.objects[object].material].moves_vertices() {
+        if stage.scene.material_of(object).moves_vertices() {
             rectangle = [UVec2::ZERO, projection.size - 1];
         }
         Self { rectangle, distances: projection.distances_around(corners) }
@@ -92,11 +92,11 @@ fn is_plain_glass(material: &Material) -> bool {
 
 /// Takes the late objects in their sorted order, and returns each step with its objects.
 pub fn schedule(stage: &Stage, projection: &Projection, sorted: &[usize]) -> Vec<(LateStep, Vec<usize>)> {
-    let material = |object: usize| &stage.scene.materials[stage.scene.objects[object].material];
+    let material = |object: usize| stage.scene.material_of(object);
     let place = |object| Placed { object, extent: Extent::of(stage, projection, object) };
     let glass: Vec<_> = sorted.iter().copied().filter(|&it| is_plain_glass(material(it))).map(place).collect();
-    let is_own_reader = |&&it: &&usize| material(it).reads_backdrop() && !is_plain_glass(material(it));
-    let nearest_readers: Vec<_> = sorted.iter().rev().filter(is_own_reader).take(MOST_BACKDROPS).collect();
+    let is_own_reader = |&it: &usize| material(it).reads_backdrop() && !is_plain_glass(material(it));
+    let nearest_readers: Vec<_> = sorted.iter().copied().rev().filter(is_own_reader).take(MOST_BACKDROPS).collect();
 
     let (mut steps, mut waiting, mut waiting_extent) = (Vec::new(), Vec::new(), None::<Extent>);
     for &object in sorted {
@@ -108,7 +108,7 @@ pub fn schedule(stage: &Stage, projection: &Projection, sorted: &[usize]) -> Vec
             if let Some(extent) = waiting_extent.take_if(|it| material(object).state.order > 0 || interrupts(it)) {
                 steps.push(blended_step(stage, projection, &std::mem::take(&mut waiting), extent));
             }
-            let takes_backdrop = !steps.is_empty() && nearest_readers.contains(&&object);
+            let takes_backdrop = !steps.is_empty() && nearest_readers.contains(&object);
             match steps.last_mut() {
                 Some((LateStep::InOrder { .. }, objects)) if !takes_backdrop => objects.push(object),
                 _ => steps.push((LateStep::InOrder { takes_backdrop }, vec![object])),
@@ -132,9 +132,8 @@ fn is_convex(stage: &Stage, object: usize) -> bool {
 
 fn blended_step(stage: &Stage, projection: &Projection, run: &[Placed], extent: Extent) -> (LateStep, Vec<usize>) {
     let objects: Vec<_> = run.iter().map(|it| it.object).collect();
-    let only_adds = objects.iter().all(|&object| {
-        stage.scene.materials[stage.scene.objects[object].material].state.blend == Blend::Named(BlendMode::Additive)
-    });
+    let only_adds =
+        objects.iter().all(|&object| stage.scene.material_of(object).state.blend == Blend::Named(BlendMode::Additive));
     let is_in_order = only_adds || (are_apart(projection, run) && objects.iter().all(|&it| is_convex(stage, it)));
     (LateStep::Blended { needs_lists: !is_in_order, extent }, objects)
 }
@@ -154,7 +153,7 @@ fn are_apart(projection: &Projection, sorted: &[Placed]) -> bool {
 }
 
 fn glass_step(stage: &Stage, projection: &Projection, glass: &[Placed]) -> (LateStep, Vec<usize>) {
-    let material = |object: usize| &stage.scene.materials[stage.scene.objects[object].material];
+    let material = |object: usize| stage.scene.material_of(object);
     let (mut counts, mut layers) = (vec![0u8; (TILES * TILES) as usize], 0);
     for &Placed { object, extent } in glass {
         let is_flat = stage.forms[stage.scene.objects[object].geometry].flat_normal.is_some();

@@ -33,7 +33,7 @@ pub fn assign_to_objects(
     let assign = |&object: &usize| {
         let bounds = &stage.pose.object_bounds()[object];
         // Further passes cannot be added under a blend that is not linear.
-        let adds = stage.scene.materials[stage.scene.objects[object].material].state.blend.is_linear();
+        let adds = stage.scene.material_of(object).state.blend.is_linear();
         let ranking = Ranking::new(&stage.lights, bounds, if adds { pixel_lights } else { Some(0) });
         let addition = |ranked: &RankedLight| {
             let lit = bounds.intersection(box_around(stage.lights.tree.sphere(ranked.place)));

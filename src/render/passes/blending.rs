@@ -110,11 +110,10 @@ fn depth_steps(frame: &Frame, extent: &Extent) -> (u32, u32) {
 
 #[test]
 fn the_lists_match_the_shader() {
-    let shader = "lib/surroundings";
     crate::gpu::assert_layout!(
         "lib/surroundings",
         "ListLayout",
         ListLayout { first_pixel, width, samples, farthest, shift }
     );
-    assert_eq!(crate::gpu::Gpu::struct_layout(shader, "FragmentList").1 as u64, LIST_BYTES);
+    assert_eq!(crate::gpu::Gpu::struct_layout("lib/surroundings", "FragmentList").1 as u64, LIST_BYTES);
 }

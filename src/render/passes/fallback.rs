@@ -6,7 +6,7 @@ use wgpu::TextureFormat;
 use super::{
     backdrop,
     blending::{self, Destination, without_additions},
-    glass,
+    glass, resolve,
 };
 use crate::{
     gpu::{Attachments, DepthUse, Program, Recorder, Texture},
@@ -80,10 +80,7 @@ fn with_stencil(recorder: &mut Recorder, frame: &Frame) -> Texture {
         format,
         frame.canvas.depth.samples(),
     );
-    let mut pass = recorder
-        .render_pass("fallback", Attachments { depth: Some((&copy, DepthUse::ClearAndWrite)), ..Default::default() });
-    pass.bind(&[&frame.gpu.bind("load", &[("source", &frame.resolved.depth)])]);
-    pass.full_screen(Program::depth_fill("load", Some("copy_depth")));
+    resolve::pass_over_copy_of_depth(recorder, frame, "fallback", &copy);
     copy
 }
 

@@ -13,16 +13,17 @@ use super::{
     resolve,
 };
 use crate::{
-    gpu::{Attachments, DepthUse, Program, Recorder, Texture},
+    gpu::{Attachments, DepthUse, Recorder, Texture},
     render::{
-        geometry::{Draw, Extent, Glass, LateStep, MeshPass, draw_meshes},
+        geometry::{Draw, Extent, Glass, LateStep, MOST_GLASS_LAYERS, MeshPass, draw_meshes},
         lights::LightBatch,
         target::RADIANCE_FORMAT,
         view::Frame,
     },
 };
 
-const LAYER_NAMES: [&str; 8] = ["glass 1", "glass 2", "glass 3", "glass 4", "glass 5", "glass 6", "glass 7", "glass 8"];
+const LAYER_NAMES: [&str; MOST_GLASS_LAYERS as usize] =
+    ["glass 1", "glass 2", "glass 3", "glass 4", "glass 5", "glass 6", "glass 7", "glass 8"];
 
 /// Fills the backdrop for the glass of this step.
 pub fn gather_backdrop(
@@ -83,14 +84,10 @@ fn blended_behind<'a>(frame: &'a Frame, glass_step: usize, glass: &Extent) -> Ve
 
 /// The nearest layer first. Where a layer has no glass, it holds the opaque frame's depth.
 fn peel(recorder: &mut Recorder, frame: &Frame, glass: &[Draw], layers: u8) -> Vec<Texture> {
-    let opaque = frame.gpu.bind("load", &[("source", &frame.resolved.depth)]);
     let mut depths: Vec<Texture> = Vec::new();
     for name in &LAYER_NAMES[..layers.into()] {
         let depth = frame.texture(name, frame.projection.size, TextureFormat::Depth32Float);
-        let mut pass = recorder
-            .render_pass("peel", Attachments { depth: Some((&depth, DepthUse::ClearAndWrite)), ..Default::default() });
-        pass.bind(&[&opaque]);
-        pass.full_screen(Program::depth_fill("load", Some("copy_depth")));
+        let mut pass = resolve::pass_over_copy_of_depth(recorder, frame, "peel", &depth);
         let purpose = match depths.last() {
             Some(in_front) => {
                 pass.raw.set_bind_group(2, &frame.gpu.bind("peel", &[("peeled", in_front)]), &[]);

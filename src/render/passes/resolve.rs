@@ -1,7 +1,7 @@
 //! Several samples into one pixel.
 
 use crate::{
-    gpu::{Attachments, DepthUse, Program, Recorder, Texture},
+    gpu::{Attachments, DepthUse, Program, Recorder, RenderPass, Texture},
     render::{target::RADIANCE_FORMAT, view::Frame},
 };
 
@@ -24,6 +24,20 @@ pub fn depth(recorder: &mut Recorder, frame: &Frame) {
         pass.bind(&[&frame.gpu.bind("resolve_samples", &[("source", &frame.canvas.depth)])]);
         pass.full_screen(Program::depth_fill("resolve_samples", Some("resolve_depth")));
     }
+}
+
+/// Starts a depth-only pass whose target begins as the frame's resolved depth.
+pub fn pass_over_copy_of_depth<'a>(
+    recorder: &'a mut Recorder,
+    frame: &Frame,
+    name: &'static str,
+    copy: &Texture,
+) -> RenderPass<'a> {
+    let mut pass =
+        recorder.render_pass(name, Attachments { depth: Some((copy, DepthUse::ClearAndWrite)), ..Default::default() });
+    pass.bind(&[&frame.gpu.bind("load", &[("source", &frame.resolved.depth)])]);
+    pass.full_screen(Program::depth_fill("load", Some("copy_depth")));
+    pass
 }
 
 /// Into the texture of this name.

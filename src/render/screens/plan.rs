@@ -106,7 +106,7 @@ struct Group {
 fn candidates(stage: &Stage, outer: &Outer, objects: &[usize]) -> Vec<Candidate> {
     let mut groups: Vec<Group> = Vec::new();
     for &object in objects.iter().filter(|_| outer.mirror_depth > 0) {
-        let Some(screen) = stage.scene.materials[stage.scene.objects[object].material].screen else { continue };
+        let Some(screen) = stage.scene.material_of(object).screen else { continue };
         let plane = if screen == Screen::Mirror { mirror_plane(stage, object, outer.camera) } else { Some(Vec4::ZERO) };
         let Some(plane) = plane else { continue };
         let tolerance = Vec4::splat(1e-4).with_w(1e-4 * stage.pose.object_bounds()[object].radius());
@@ -137,7 +137,7 @@ fn mirror_plane(stage: &Stage, object: usize, camera: Camera) -> Option<Vec4> {
 fn mirror(stage: &Stage, outer: &Outer, group: &Group) -> Candidate {
     let (mut first, mut last, mut radius, outer_size) = (UVec2::MAX, UVec2::ZERO, 0f32, outer.projection.size);
     for &object in &group.objects {
-        let material = &stage.scene.materials[stage.scene.objects[object].material];
+        let material = stage.scene.material_of(object);
         let is_bumpy = material.texture(Slot::Normal).is_some() || material.shader.is_some();
         let margin = if is_bumpy { (outer_size.as_vec2() * BUMP_REACH).as_uvec2() } else { UVec2::ZERO };
         let [low, high] = outer.projection.rectangle_around(stage.pose.corners(&stage.scene, object));

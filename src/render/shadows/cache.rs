@@ -93,8 +93,7 @@ impl Shadows {
         let movers: Vec<_> = stage.pose.moving.objects.iter().copied().filter(|&object| casts(stage, object)).collect();
         self.make_room(frame, &maps.iter().flatten().copied().collect::<Vec<_>>(), !movers.is_empty());
         // A surface shader may follow the clock and the camera.
-        let is_restless =
-            movers.iter().any(|&object| stage.scene.materials[stage.scene.objects[object].material].is_restless());
+        let is_restless = movers.iter().any(|&object| stage.scene.material_of(object).is_restless());
         let mut hasher = DefaultHasher::new();
         let watched =
             frame.camera.rotation.to_array().into_iter().chain(frame.camera.eye.extend(stage.clock).to_array());

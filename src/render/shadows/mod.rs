@@ -3,9 +3,8 @@
 //! 1. [`plan`] chooses the lights that get shadows and their maps, from this frame alone, so that a
 //!    picture never depends on the frames before it. [`cascades`] fits a directional light's.
 //! 2. [`atlas`] gives each map a tile, and keeps the tiles of the maps that have not changed.
-//! 3. [`cache`] draws the [`casters`] of what is stale.
-//!    Still casters are also kept in a second atlas, so a moving one
-//!    costs only itself and the mending of the texels that it left.
+//! 3. [`cache`] draws the [`casters`] of what is stale. Still casters are also kept in a second atlas, so a moving
+//!    one costs only itself and the mending of the texels that it left.
 
 mod atlas;
 mod cache;
