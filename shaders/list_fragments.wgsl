@@ -9,6 +9,9 @@ override PREMULTIPLIED: bool;
 // Only what is behind `in_front` is listed.
 override BEHIND_GLASS: bool;
 override BEHIND_NEAREST_GLASS: bool;
+override BLENDED: bool;
+// The frame behind it is multiplied by its tint.
+override DEEP_GLASS: bool;
 
 // A FragmentList that many fragments write at once.
 struct SharedList {
@@ -26,7 +29,9 @@ struct SharedList {
 fn list_fragment(fragment: Fragment, @builtin(sample_mask) sample_mask: u32) -> @location(0) vec4f {
     let depth = fragment.pixel.z;
     let slack = fwidth(depth) + 1e-4 * depth;
-    let alpha = masked_alpha(fragment);
+    let clear = clear_share(fragment);
+    let alpha = select(1.0, masked_alpha(fragment), BLENDED);
+    let tint = mix(vec3f(1.0), clear, saturate(alpha));
     let opaque = textureLoad(behind, vec2u(fragment.pixel.xy), 0);
     // The depth test comes after a shader that writes to memory. With several samples, it alone knows what is hidden.
     var is_left_out = (shared_layout.samples == 1u) & (depth + slack < opaque);
@@ -38,13 +43,13 @@ fn list_fragment(fragment: Fragment, @builtin(sample_mask) sample_mask: u32) -> 
     if is_left_out || (alpha == 0.0 && !PREMULTIPLIED) {
         discard;
     }
-    let hiding = select(saturate(alpha), 0.0, ADDITIVE);
+    let hiding = select(select(saturate(alpha), 0.0, ADDITIVE), saturate(1.0 - luminance(tint)), DEEP_GLASS);
     let key = listed_depth(shared_layout, depth) << ALPHA_BITS | u32(hiding * ALPHA_STEPS + 0.5);
     for (var rest = covered_samples(shared_layout, sample_mask); rest != 0u; rest &= rest - 1u) {
         let list = list_index(shared_layout, fragment.pixel.xy, firstTrailingBit(rest));
         insert(list, key, listed_depth(shared_layout, opaque));
     }
-    return vec4f(0.0, 0.0, 0.0, hiding);
+    return vec4f(tint * f32(DEEP_GLASS), hiding);
 }
 
 // Each slot keeps the nearer of two keys and hands the other on, so the order of arrival does not matter.

@@ -52,7 +52,7 @@ fn facing_side(vertex: Fragment, position: vec3f) -> f32 {
 fn lit_color(seen: SeenSurface, lobes: Lobes, fragment: Fragment, adds_emission: bool, adds_backdrop: bool) -> vec4f {
     let surface = seen.surface;
     var radiance = reflected(lobes, surface) + select(vec3f(0.0), surface.emission, adds_emission);
-    radiance = layered_radiance(radiance, surface, lobes.layers, fragment.pixel, adds_emission, adds_backdrop); #if LAYERED
+    radiance = layered_radiance(radiance, surface, lobes.layers, fragment.pixel, adds_emission, adds_backdrop && !LISTED); #if LAYERED
     radiance = fogged(radiance, position_at(fragment.pixel.xy, distance_at(fragment.pixel.z)), adds_emission); #if FOG
     var source = select(vec4f(radiance, 1.0), blend_source(radiance, surface.alpha), BLENDED);
     source += textureLoad(backdrop, vec2u(fragment.pixel.xy), 0) * (1.0 - source.a); #if OVER_BACKDROP

@@ -53,6 +53,14 @@ fn masked_alpha(fragment: Fragment) -> f32 {
     return alpha;
 }
 
+// The share of each colour that passes straight through, for the passes that do not light.
+fn clear_share(fragment: Fragment) -> vec3f {
+    let metallic = material.metallic * read_map(metallic_roughness_map, metallic_roughness_sampler, METALLIC_ROUGHNESS_MAP, fragment).b;
+    var transmission = material.transmission * (1.0 - metallic);
+    transmission *= read_extra_map(TRANSMISSION_MAP, fragment).r; #if TRANSMISSION_MAP
+    return base_color(fragment).rgb * transmission;
+}
+
 // An outline's hull: pushed out along the normal, in the world's units and then in pixels.
 fn extruded(position: vec3f, normal: vec3f) -> vec4f {
     let clip = view.clip_from_relative * vec4f(position + normal * material.extrusion, 1.0);

@@ -24,6 +24,8 @@ pub struct Geometry {
     pub indices: Vec<u32>,
     /// Each triangle has vertices of its own, in order, with the normal of its plane.
     pub is_flat: bool,
+    /// How many surfaces of the mesh that it was split from lie under it: see [`overlays`](super::overlays).
+    pub decal_layer: u8,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -59,6 +61,10 @@ impl Geometry {
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
         let corners = self.indices.as_chunks().0.iter().take(self.triangle_count());
         corners.map(|indices| indices.map(|index| self.positions[index as usize]))
+    }
+
+    pub fn triangle(&self, triangle: u32) -> [Vec3; 3] {
+        self.indices.as_chunks().0[triangle as usize].map(|index| self.positions[index as usize])
     }
 
     pub fn deforms(&self) -> bool {
@@ -108,13 +114,14 @@ impl Geometry {
     pub fn split(&self, bytes: usize) -> Vec<Self> {
         let corners = self.topology as usize;
         let primitives = (bytes / (corners * (self.bytes_per_vertex() + size_of::<u32>()))).max(1);
-        let part = |indices: &[u32]| {
-            let (mut sources, mut places) = (Vec::new(), HashMap::new());
-            let mut place =
-                |index: u32| *places.entry(index).or_insert_with(|| super::push(&mut sources, index) as u32);
-            let indices = indices.iter().map(|&index| place(index)).collect();
-            self.gathered(&sources, indices)
-        };
-        self.indices.chunks(primitives * corners).map(part).collect()
+        self.indices.chunks(primitives * corners).map(|indices| self.part(indices)).collect()
+    }
+
+    /// Some of its primitives, with just the vertices that they use.
+    pub fn part(&self, indices: &[u32]) -> Self {
+        let (mut sources, mut places) = (Vec::new(), HashMap::new());
+        let mut place = |index: u32| *places.entry(index).or_insert_with(|| super::push(&mut sources, index) as u32);
+        let indices = indices.iter().map(|&index| place(index)).collect();
+        self.gathered(&sources, indices)
     }
 }

@@ -15,6 +15,7 @@ pub mod merge;
 pub mod names;
 pub mod node;
 pub mod origins;
+pub mod overlays;
 pub mod panorama;
 pub mod pose;
 pub mod property;
@@ -33,6 +34,7 @@ use std::borrow::Cow;
 
 use anyhow::{Result, anyhow};
 use glam::DVec3;
+use rayon::prelude::*;
 
 use animation::{Animation, Clips};
 use camera::NodeCamera;
@@ -141,11 +143,11 @@ impl Scene {
         self.lights.push(Light::new(node, emitter));
     }
 
-    /// The node's name, or its number if it has none.
     pub fn material_of(&self, object: usize) -> &Material {
         &self.materials[self.objects[object].material]
     }
 
+    /// The node's name, or its number if it has none.
     pub fn node_name(&self, node: usize) -> String {
         name_or(&self.nodes[node].name, "node", node).into_owned()
     }
@@ -195,15 +197,15 @@ impl Scene {
         self.clips(self.animation(settings).ok().flatten()).iter().map(Animation::duration).fold(0.0, f32::max)
     }
 
-    /// Replaces each geometry that takes more than its `limit` of bytes with several smaller ones.
-    pub fn split_geometries(&mut self, limit: impl Fn(&Geometry) -> usize) {
+    /// Replaces each geometry for which `split` returns parts. The objects of the further parts go last.
+    pub fn split_geometries(&mut self, split: impl Fn(&Geometry) -> Option<Vec<Geometry>> + Sync + Send) {
+        let all_parts: Vec<_> = self.geometries.par_iter().map(split).collect();
         let mut further_parts = Vec::new();
-        for index in 0..self.geometries.len() {
-            let (whole, first) = (&self.geometries[index], self.geometries.len());
-            if whole.bytes() > limit(whole) {
-                let parts = whole.split(limit(whole));
+        for (index, parts) in all_parts.into_iter().enumerate() {
+            let first = self.geometries.len();
+            if let Some(mut parts) = parts {
+                self.geometries[index] = parts.remove(0);
                 self.geometries.extend(parts);
-                self.geometries.swap_remove(index);
             }
             further_parts.push(first..self.geometries.len());
         }

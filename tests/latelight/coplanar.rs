@@ -6,7 +6,7 @@ use latelight::{
     scene::{
         Scene,
         geometry::{Geometry, Topology},
-        material::{Alpha, Material},
+        material::{Alpha, Material, Model},
         node::Transform,
         settings::Settings,
         shapes,
@@ -62,6 +62,33 @@ fn a_label_that_is_not_flat_shows_whole() {
     for (seed, settings) in views() {
         let share = share_shown(label.clone(), Alpha::Opaque, settings, seed);
         assert!(share > 0.995, "view {seed}: {share}");
+    }
+}
+
+#[test]
+fn decals_in_the_mesh_of_their_wall_show_whole() {
+    for (seed, settings) in views() {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let turn = Quat::from_scaled_axis(within(random, -2.0, 2.0));
+        let eye = turn * vec3(between(random, -4.0, 4.0), between(random, -4.0, 4.0), 2.5);
+        let settings = Settings { eye: place(eye), target: place(Vec3::ZERO), ..settings };
+        let [touching, apart] = [0.0, 0.005].map(|gap| {
+            let mut mesh = Geometry::default();
+            // A green mark on a red poster on a black wall, whose own triangles are the smallest.
+            for (layer, side, cells, color) in
+                [(2.0, 1.0, 1, Vec3::Y), (0.0, 8.0, 20, Vec3::ZERO), (1.0, 2.3, 1, Vec3::X)]
+            {
+                let corner = |uv: glam::Vec2| vec3((uv.x - 0.51) * side, (0.52 - uv.y) * side, layer * gap);
+                shapes::add_patch(&mut mesh, [cells; 2], |uv| (turn * corner(uv), turn * Vec3::Z));
+                mesh.colors.resize(mesh.positions.len(), color.extend(1.0));
+            }
+            let mut scene = Scene::default();
+            let unlit = Material { model: Model::Unlit, ..Material::plain(Vec3::ONE, 0.0, 1.0) };
+            let (mesh, unlit) = (scene.add_geometry(mesh), scene.add_material(unlit));
+            scene.place(mesh, unlit, Transform::at(Vec3::ZERO));
+            radiance(&scene, &settings).iter().sum::<glam::Vec4>()
+        });
+        assert!(apart.y > 20.0 && (touching / apart).min_element() > 0.97, "view {seed}: {touching} of {apart}");
     }
 }
 

@@ -39,7 +39,10 @@ fn a_sky_or_a_wide_ground_is_not_the_subject() {
     let clear = "{ shape = 'plane', material = 'clear', position = [3, 0, 0], scale = 4 }";
     let water = "{ shape = 'plane', position = [0, 0.02, 0], rotation = [0, 0, 1], scale = 90 }";
     let tiles = "{ shape = 'plane', position = [-30, 0, 0], copies = 60, step = [1, 0, 0] }";
-    for others in [sky, ground, clear, water, tiles, &format!("{sky}, {ground}")] {
+    let wall = "{ shape = 'square', position = [0, 0, -3], scale = 90 }";
+    let moon = "{ shape = 'sphere', position = [50, 60, 0], scale = 9 }";
+    let pairs = [[sky, ground], [sky, moon], [wall, ground]].map(|pair| pair.join(", "));
+    for others in [sky, ground, clear, water, tiles, wall].into_iter().chain(pairs.iter().map(String::as_str)) {
         assert!(alone > 0.5 && (red_height(others) - alone).abs() < 0.05, "{others}: {}", red_height(others));
     }
     assert!(

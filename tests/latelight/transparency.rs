@@ -156,3 +156,24 @@ fn glass_shows_the_glass_and_the_blended_objects_behind_it() {
         }
     }
 }
+
+#[test]
+fn no_layer_of_glass_is_dropped() {
+    for (alpha, cells) in [(Alpha::Blend, 1), (Alpha::Blend, 8), (Alpha::Opaque, 8)] {
+        let mut scene = scene(&squares(&[(-2.0, "emission = 1")]));
+        // Twelve panes in one mesh, which pass 0.9 of the red. Only the farthest dims the blue.
+        let mut mesh = Geometry::default();
+        for pane in 0..12 {
+            let corner = Vec3::new(-2.0, -4.0, -0.05 * pane as f32);
+            shapes::add_patch(&mut mesh, [cells; 2], |uv| (corner + 7.0 * Vec3::new(uv.x, 1.0 - uv.y, 0.0), Vec3::Z));
+            mesh.colors.resize(mesh.positions.len(), vec4(0.9, 1.0, if pane == 11 { 0.5 } else { 1.0 }, 1.0));
+        }
+        let glass = Material { transmission: 1.0, ior: 1.0, alpha, ..Material::plain(Vec3::ONE, 0.0, 0.0) };
+        let (mesh, glass) = (scene.add_geometry(mesh), scene.add_material(glass));
+        scene.place(mesh, glass, Transform::at(Vec3::ZERO));
+        for path in PER_PIXEL_PATHS {
+            let found = middle(&radiance(&scene, &Settings { path, ..facing(65) })).truncate();
+            assert!(found.abs_diff_eq(Vec3::new(0.9f32.powi(12), 1.0, 0.5), 0.02), "{path:?}, {alpha:?}: {found}");
+        }
+    }
+}

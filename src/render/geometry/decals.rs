@@ -27,7 +27,8 @@ pub fn decal_levels(stage: &Stage) -> Vec<u8> {
         Alpha::Blend if !has_own_test(object) => 2,
         _ => 0,
     };
-    let mut levels: Vec<u8> = (0..all_bounds.len()).map(least_level).collect();
+    let layer = |object: usize| scene.geometries[scene.objects[object].geometry].decal_layer;
+    let mut levels: Vec<u8> = (0..all_bounds.len()).map(|object| least_level(object) + layer(object)).collect();
 
     let is_sheet = |object: usize| stage.forms[scene.objects[object].geometry].is_sheet;
     let is_decal = |&it: &usize| !all_bounds[it].is_empty() && (has_own_test(it) || is_sheet(it));
@@ -35,7 +36,7 @@ pub fn decal_levels(stage: &Stage) -> Vec<u8> {
     // From the bottom up. Of two equals, the later is on top.
     decals.sort_by_cached_key(|&object| std::cmp::Reverse(area(stage, object).to_bits()));
     for decal in decals {
-        let step = u8::from(!has_own_test(decal));
+        let step = u8::from(!has_own_test(decal)) * layer(decal).max(1);
         for under in objects_under(stage, decal) {
             levels[decal] = levels[decal].max(levels[under] + step).min(HIGHEST_LEVEL);
         }

@@ -15,7 +15,7 @@ use crate::{
 const MOST_STEPS: usize = 16;
 const MOST_BACKDROPS: usize = 8;
 pub const MOST_GLASS_LAYERS: u8 = 8;
-/// What a glass object that may cover itself is taken to have, unless it has so few triangles that it may be a row of panes.
+/// What a glass object that may cover itself is taken to have, unless it is blended, or may be a row of panes.
 const LAYERS_OF_A_VESSEL: u8 = 4;
 const MOST_IN_PANES: usize = 512;
 /// Along each side of the picture, for finding overlaps.
@@ -25,10 +25,18 @@ const TILES: u32 = 64;
 pub enum LateStep {
     /// One object after another.
     InOrder { takes_backdrop: bool },
-    /// Glass, which shows so many layers of glass, and the blended objects of later steps.
-    Glass { layers: u8, extent: Extent },
+    /// Glass, which shows the glass behind it and the blended objects of later steps.
+    Glass { layers: GlassLayers, extent: Extent },
     /// Objects that blend linearly. Without lists, their sorted order is known to be right.
     Blended { needs_lists: bool, extent: Extent },
+}
+
+#[derive(Clone, Copy)]
+pub struct GlassLayers {
+    /// So many of the nearest refract what is behind them.
+    pub refracting: u8,
+    /// Any further ones only tint it, and add their own light.
+    pub may_have_more: bool,
 }
 
 /// Where some objects are in a view.
@@ -154,23 +162,27 @@ fn are_apart(projection: &Projection, sorted: &[Placed]) -> bool {
 
 fn glass_step(stage: &Stage, projection: &Projection, glass: &[Placed]) -> (LateStep, Vec<usize>) {
     let material = |object: usize| stage.scene.material_of(object);
-    let (mut counts, mut layers) = (vec![0u8; (TILES * TILES) as usize], 0);
+    let (mut counts, mut layers, mut may_have_more) = (vec![0u8; (TILES * TILES) as usize], 0, false);
     for &Placed { object, extent } in glass {
         let is_flat = stage.forms[stage.scene.objects[object].geometry].flat_normal.is_some();
         let sides = 1 + u8::from(material(object).shows_back_faces() && !is_flat);
+        may_have_more |= !is_convex(stage, object);
         let own = match stage.scene.geometries[stage.scene.objects[object].geometry].triangle_count() {
             _ if is_convex(stage, object) => sides,
+            _ if material(object).alpha == Alpha::Blend => MOST_GLASS_LAYERS,
             ..=MOST_IN_PANES => MOST_GLASS_LAYERS,
             _ => LAYERS_OF_A_VESSEL,
         };
         for tile in extent.tiles(projection.size) {
             counts[tile] += own;
-            layers = layers.max(counts[tile]).min(MOST_GLASS_LAYERS);
+            layers = layers.max(counts[tile]);
         }
-        if layers == MOST_GLASS_LAYERS {
+        if layers > MOST_GLASS_LAYERS {
+            (layers, may_have_more) = (MOST_GLASS_LAYERS, true);
             break;
         }
     }
     let extent = glass.iter().map(|it| it.extent).reduce(Extent::union).expect("some glass");
+    let layers = GlassLayers { refracting: layers, may_have_more };
     (LateStep::Glass { layers, extent }, glass.iter().map(|it| it.object).collect())
 }

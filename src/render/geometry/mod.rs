@@ -19,7 +19,7 @@ pub use buffers::GeometryBuffers;
 pub use decals::decal_levels;
 pub use deform::Deformer;
 pub use draw_list::{Addition, Draw, DrawKind, DrawList, instance_rows};
-pub use late_steps::{Extent, LateStep, MOST_GLASS_LAYERS};
+pub use late_steps::{Extent, GlassLayers, LateStep, MOST_GLASS_LAYERS};
 pub use materials::Materials;
 pub use mesh_pass::{Glass, MeshPass, draw_meshes};
 pub use object_tree::{Group, ObjectTree};

@@ -27,6 +27,8 @@ pub struct Variant {
     shading: Option<usize>,
     topology: Topology,
     blended: bool,
+    /// Glass that is blended, because it lies behind the layers that refract.
+    is_deep_glass: bool,
     /// With its culling settled.
     pub state: State,
     primes: bool,
@@ -74,6 +76,8 @@ impl Variant {
             shading: (!is_solid).then(|| stage.materials.shading(kind.material)),
             topology: stage.scene.geometries[kind.geometry].topology,
             blended: material.alpha == Alpha::Blend,
+            is_deep_glass: matches!(purpose, MeshPass::List { .. } | MeshPass::Listed { .. })
+                && material.reads_backdrop(),
             state: State { cull: Some(cull), ..if has_own_state { material.state } else { State::PLAIN } },
             primes: draw.phase == Phase::Prime,
             clipped: kind.is_clipped,
@@ -94,6 +98,7 @@ impl Variant {
         let behind = if let MeshPass::List { behind } = purpose { behind } else { None };
         let own = [
             ("BLENDED", self.blended),
+            ("DEEP_GLASS", self.is_deep_glass),
             ("RECEIVES_SHADOWS", self.receives_shadows),
             ("DEFORMS", self.deforms),
             ("CLIPPED", self.clipped),
@@ -127,7 +132,7 @@ impl Variant {
     }
 
     fn blends(self, purpose: MeshPass) -> bool {
-        self.blended && !matches!(purpose, MeshPass::NearestGlass { .. })
+        self.is_deep_glass || (self.blended && !matches!(purpose, MeshPass::NearestGlass { .. }))
     }
 
     /// The test, and whether it writes.
@@ -150,6 +155,7 @@ impl Variant {
 
     fn blend(self, purpose: MeshPass) -> Option<BlendState> {
         match purpose {
+            MeshPass::List { .. } if self.is_deep_glass => Some(state::blend(Blend::Named(BlendMode::Multiply))),
             MeshPass::List { .. } | MeshPass::UnlitShare { .. } => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             _ if purpose.lighting().is_none() => None,
             _ if self.additive => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),

@@ -3,6 +3,7 @@
 //! 1. The layers of glass are peeled from the front, each into a depth buffer.
 //! 2. From the farthest, each is drawn into a copy of the frame, after the blended fragments behind it, and refracts
 //!    that copy as it then stands.
+//! 3. Any glass behind the last layer is blended in first. It tints the copy, but does not refract it.
 
 use anyhow::Result;
 use wgpu::TextureFormat;
@@ -15,7 +16,7 @@ use super::{
 use crate::{
     gpu::{Attachments, DepthUse, Recorder, Texture},
     render::{
-        geometry::{Draw, Extent, Glass, LateStep, MOST_GLASS_LAYERS, MeshPass, draw_meshes},
+        geometry::{Draw, Extent, Glass, GlassLayers, LateStep, MOST_GLASS_LAYERS, MeshPass, draw_meshes},
         lights::LightBatch,
         target::RADIANCE_FORMAT,
         view::Frame,
@@ -31,10 +32,10 @@ pub fn gather_backdrop(
     frame: &Frame,
     batch: &LightBatch,
     step: usize,
-    (layers, extent): (u8, &Extent),
+    (layers, extent): (GlassLayers, &Extent),
 ) -> Result<()> {
     let (glass, blended) = (frame.draws.late_step(step), blended_behind(frame, step, extent));
-    if layers == 1 && blended.is_empty() {
+    if layers.refracting == 1 && blended.is_empty() {
         // The first step finds the opaque frame there already.
         if step > 0 {
             backdrop::take(recorder, frame);
@@ -43,7 +44,7 @@ pub fn gather_backdrop(
     }
     resolve::samples(recorder, frame);
     resolve::depth(recorder, frame);
-    let depths = peel(recorder, frame, &without_additions(glass), layers);
+    let depths = peel(recorder, frame, &without_additions(glass), layers.refracting);
     let radiance = &frame.texture("behind glass", frame.projection.size, RADIANCE_FORMAT);
     recorder.copy("backdrop", &frame.resolved.radiance, radiance);
 
@@ -54,6 +55,11 @@ pub fn gather_backdrop(
         for (draws, extent) in &blended {
             let into = Destination { radiance, depth: behind, resolved_depth: behind, glass: Some((layer, depth)) };
             blending::draw(recorder, frame, batch, (draws, extent), into)?;
+        }
+        if layers.may_have_more && index + 1 == depths.len() {
+            let into = Destination { radiance, depth: behind, resolved_depth: behind, glass: Some((layer, depth)) };
+            blending::draw(recorder, frame, batch, (glass, extent), into)?;
+            is_stale = true;
         }
         if is_stale || !blended.is_empty() {
             backdrop::take_from(recorder, frame, radiance);

@@ -24,6 +24,7 @@ use crate::{
         camera::Camera,
         form::Form,
         glow::Glow,
+        overlays,
         pose::{Cue, Pose},
         settings::Settings,
     },
@@ -92,7 +93,11 @@ impl Stage {
     /// With the settings' environment already loaded, as for each of many scenes.
     pub fn open_under(gpu: &Gpu, mut scene: Scene, settings: &Settings, environment: EnvironmentMaps) -> Result<Self> {
         super::user_shaders::check(&scene)?;
-        scene.split_geometries(|geometry| gpu.largest_buffer(GeometryBuffers::usage(geometry)) as usize);
+        scene.split_geometries(overlays::split_off);
+        scene.split_geometries(|geometry| {
+            let limit = gpu.largest_buffer(GeometryBuffers::usage(geometry)) as usize;
+            (geometry.bytes() > limit).then(|| geometry.split(limit))
+        });
         let pose = Pose::at_rest(&scene);
         let glows = scene.materials.iter().map(|material| Glow::of(material, &scene.images)).collect();
         let textures = images::upload(gpu, std::mem::take(&mut scene.images), &mut scene.warnings)?;
