@@ -61,11 +61,15 @@ impl Target {
     pub fn owner_mut(&mut self) -> (Owner, &mut usize) {
         use Target::*;
         match self {
-            Translation(it) | Rotation(it) | Scale(it) | Visible(it) => (Owner::Node, it),
-            Weights(it) | Weight(it, _) => (Owner::Rig, it),
-            Factor(it, _) | UvOffset(it, _) | UvRotation(it, _) | UvScale(it, _) => (Owner::Material, it),
-            LightColor(it) | LightIntensity(it) | LightRange(it) | InnerCone(it) | OuterCone(it) => (Owner::Light, it),
-            Zoom(it) | FrameWidth(it) | Near(it) | Far(it) => (Owner::Camera, it),
+            Translation(node) | Rotation(node) | Scale(node) | Visible(node) => (Owner::Node, node),
+            Weights(rig) | Weight(rig, _) => (Owner::Rig, rig),
+            Factor(material, _) | UvOffset(material, _) | UvRotation(material, _) | UvScale(material, _) => {
+                (Owner::Material, material)
+            }
+            LightColor(light) | LightIntensity(light) | LightRange(light) | InnerCone(light) | OuterCone(light) => {
+                (Owner::Light, light)
+            }
+            Zoom(camera) | FrameWidth(camera) | Near(camera) | Far(camera) => (Owner::Camera, camera),
         }
     }
 
@@ -82,14 +86,18 @@ impl Target {
     }
 }
 
-/// Copies of the scene's own values, in its order.
+/// Copies of the scene's own values, in its order, for an animation to overwrite.
 pub struct Animated {
+    /// For each node, as is `visible`.
     pub transforms: Vec<Transform>,
     pub visible: Vec<bool>,
+    /// The morph target weights of each rig.
     pub weights: Vec<Vec<f32>>,
     pub materials: Vec<Material>,
     pub lights: Vec<Light>,
+    /// For each camera.
     pub lenses: Vec<Lens>,
+    /// Each camera's [`width`](super::camera::NodeCamera::width).
     pub frame_widths: Vec<Option<f32>>,
 }
 
@@ -136,7 +144,8 @@ impl Animated {
             Target::LightRange(light) => self.lights[light].emitter.range = Some(value[0].max(f32::MIN_POSITIVE)),
             Target::InnerCone(light) | Target::OuterCone(light) => {
                 if let LightKind::Spot { inner, outer } = &mut self.lights[light].emitter.kind {
-                    *if let Target::InnerCone(_) = target { inner } else { outer } = value[0].clamp(0.0, FRAC_PI_2);
+                    let angle = if matches!(target, Target::InnerCone(_)) { inner } else { outer };
+                    *angle = value[0].clamp(0.0, FRAC_PI_2);
                 }
             }
             Target::Zoom(camera) => match &mut self.lenses[camera] {
@@ -147,7 +156,8 @@ impl Animated {
             Target::Near(camera) | Target::Far(camera) => {
                 let (Lens::Perspective { near, far, .. } | Lens::Orthographic { near, far, .. }) =
                     &mut self.lenses[camera];
-                *if let Target::Near(_) = target { near } else { far } = value[0].max(1e-12);
+                let distance = if matches!(target, Target::Near(_)) { near } else { far };
+                *distance = value[0].max(1e-12);
             }
         }
     }

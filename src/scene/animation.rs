@@ -22,15 +22,21 @@ pub enum Clips {
 
 /// Whether no two move the same thing, as when Blender writes one for each object.
 pub fn are_independent(animations: &[Animation]) -> bool {
-    let mut movers = HashMap::new();
+    let mut first_clip_to_move = HashMap::new();
     for (clip, animation) in animations.iter().enumerate() {
         for target in animation.channels.iter().flat_map(|channel| &channel.targets) {
-            if *movers.entry(target.owner()).or_insert(clip) != clip {
+            let first_clip = *first_clip_to_move.entry(target.owner()).or_insert(clip);
+            if first_clip != clip {
                 return false;
             }
         }
     }
     true
+}
+
+/// In seconds; 0 if there are none.
+pub fn longest_duration(animations: &[Animation]) -> f32 {
+    animations.iter().map(Animation::duration).fold(0.0, f32::max)
 }
 
 #[derive(Clone)]
@@ -60,18 +66,19 @@ impl Interpolation {
 }
 
 impl Animation {
-    /// The timeline of one whose parts loop at different rates.
+    /// Seconds: the timeline of one whose parts loop at different rates.
     const ENDLESS: f32 = 600.0;
 
     pub fn duration(&self) -> f32 {
         if self.is_endless() {
             return Self::ENDLESS;
         }
-        self.channels.iter().filter_map(|it| it.period.or(it.times.last().copied())).fold(0.0, f32::max)
+        self.channels.iter().filter_map(|channel| channel.period.or(channel.times.last().copied())).fold(0.0, f32::max)
     }
 
+    /// Whether its channels loop at different rates, so that it has no one length.
     pub fn is_endless(&self) -> bool {
-        let mut periods = self.channels.iter().filter_map(|it| it.period);
+        let mut periods = self.channels.iter().filter_map(|channel| channel.period);
         periods.next().is_some_and(|first| periods.any(|period| period != first))
     }
 }
@@ -79,47 +86,64 @@ impl Animation {
 impl Channel {
     /// Turns a node about Y, starting from no rotation.
     pub fn spin(node: usize, turns: f32, seconds: f32) -> Self {
+        // Slerp takes the short way round, so keys are at most a quarter turn apart.
         let keys = (4.0 * turns.abs()).ceil().max(1.0) as usize;
         let progress = (0..=keys).map(|key| key as f32 / keys as f32);
         let numbers = progress
             .clone()
-            .flat_map(|it| Quat::from_rotation_y(it * turns * std::f32::consts::TAU).to_array())
+            .flat_map(|share| Quat::from_rotation_y(share * turns * std::f32::consts::TAU).to_array())
             .collect();
         Self {
             targets: vec![Target::Rotation(node)],
             interpolation: Interpolation::Linear,
-            times: progress.map(|it| it * seconds).collect(),
+            times: progress.map(|share| share * seconds).collect(),
             numbers,
             period: None,
         }
     }
+
     /// Replaces `value` with the one at `time`.
     pub fn sample(&self, time: f32, value: &mut Vec<f32>) {
-        let time = self.period.filter(|&period| time > period).map_or(time, |period| time % period);
+        let time = match self.period {
+            Some(period) if time > period => time % period,
+            _ => time,
+        };
         let per_key = self.interpolation.values_per_key();
         let width = self.numbers.len() / (self.times.len() * per_key);
         let part = |key: usize, part: usize| &self.numbers[(key * per_key + part) * width..][..width];
+        // A spline's value stands between its two tangents.
+        let value_at = |key: usize| part(key, per_key / 2);
+
         let next = self.times.partition_point(|&key_time| key_time <= time);
-        let key = next.saturating_sub(1);
+        let previous = next.saturating_sub(1);
         value.clear();
-        value.extend(part(key, per_key / 2));
+        value.extend(value_at(previous));
+        // Before the first key and after the last, the value holds.
         if next == 0 || next == self.times.len() {
             return;
         }
-        let span = self.times[next] - self.times[key];
-        let (t, to) = ((time - self.times[key]) / span, part(next, per_key / 2));
+
+        let span = self.times[next] - self.times[previous];
+        let t = (time - self.times[previous]) / span;
+        let next_value = value_at(next);
         match self.interpolation {
             Interpolation::Step => {}
             Interpolation::Linear if matches!(self.targets[0], Target::Rotation(_)) => {
-                unit_rotation(value).slerp(unit_rotation(to), t).write_to_slice(value);
+                unit_rotation(value).slerp(unit_rotation(next_value), t).write_to_slice(value);
             }
-            Interpolation::Linear => value.iter_mut().zip(to).for_each(|(from, to)| *from += (to - *from) * t),
+            Interpolation::Linear => {
+                for (from, to) in value.iter_mut().zip(next_value) {
+                    *from += (to - *from) * t;
+                }
+            }
             Interpolation::CubicSpline => {
-                for ((from, to), (leaving, arriving)) in
-                    value.iter_mut().zip(to).zip(part(key, 2).iter().zip(part(next, 0)))
-                {
-                    *from += (to - *from) * t * t * (3.0 - 2.0 * t)
-                        + (leaving * (1.0 - t) - arriving * t) * span * t * (1.0 - t);
+                let out_tangent = part(previous, 2);
+                let in_tangent = part(next, 0);
+                // The cubic Hermite spline, as a smoothstep between the values plus the pull of the tangents.
+                for (index, from) in value.iter_mut().enumerate() {
+                    let smoothstep = (next_value[index] - *from) * t * t * (3.0 - 2.0 * t);
+                    let pull = (out_tangent[index] * (1.0 - t) - in_tangent[index] * t) * span * t * (1.0 - t);
+                    *from += smoothstep + pull;
                 }
             }
         }
@@ -135,7 +159,8 @@ mod tests {
     use super::*;
 
     fn sample(target: Target, interpolation: Interpolation, numbers: &[f32], time: f32) -> Vec<f32> {
-        let (mut value, numbers) = (Vec::new(), numbers.to_vec());
+        let mut value = Vec::new();
+        let numbers = numbers.to_vec();
         Channel { targets: vec![target], interpolation, times: vec![1.0, 3.0], numbers, period: None }
             .sample(time, &mut value);
         value

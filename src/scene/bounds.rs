@@ -30,8 +30,11 @@ impl Bounds {
 
     /// A point, or nothing at all, becomes a box of its own, so that there is something to frame.
     pub fn with_a_size(self) -> Self {
+        if self.radius().is_normal() {
+            return self;
+        }
         let centre = if self.centre().is_finite() { self.centre() } else { Vec3::ZERO };
-        if self.radius().is_normal() { self } else { Self::around(centre, Vec3::ONE) }
+        Self::around(centre, Vec3::ONE)
     }
 
     pub fn union(self, other: Self) -> Self {
@@ -68,10 +71,12 @@ impl Bounds {
         self.half_size().length()
     }
 
+    /// Bits 0, 1 and 2 of a corner's index choose `max` for x, y and z.
     pub fn corners(&self) -> [Vec3; 8] {
         std::array::from_fn(|i| Vec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
     }
 
+    /// The box around the transformed box (Arvo, Graphics Gems, 1990).
     pub fn transformed(&self, transform: &Affine3A) -> Self {
         Self::around(transform.transform_point3(self.centre()), transform.matrix3.abs() * self.half_size())
     }

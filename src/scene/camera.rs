@@ -1,5 +1,7 @@
+//! Lenses, the cameras that files hold, and the choice of the one to look through.
+
 use anyhow::{Result, ensure};
-use glam::{Quat, Vec2, Vec3, Vec4, vec2};
+use glam::{DVec3, Quat, Vec2, Vec3, Vec4, vec2};
 
 use super::{
     Scene,
@@ -12,6 +14,8 @@ use super::{
 pub const DEFAULT_FOV_DEGREES: f32 = 45.0;
 /// From the front (+Z), a little to the right and above.
 const FRAMING_DIRECTION: Vec3 = Vec3::new(-0.45, -0.3, -1.0);
+/// The share of the picture's width or height that a framed subject may fill.
+const FRAMING_FILL: f32 = 0.92;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lens {
@@ -65,7 +69,9 @@ impl NodeCamera {
         let mut lens = pose.values.lenses[index];
         match (&mut lens, pose.values.frame_widths[index]) {
             (Lens::Perspective { fov, .. }, Some(own_aspect)) if own_aspect > aspect => {
-                *fov = (2.0 * ((*fov / 2.0).tan() * own_aspect / aspect).atan()).min(179f32.to_radians().max(*fov));
+                let widened = 2.0 * ((*fov / 2.0).tan() * own_aspect / aspect).atan();
+                let widest = 179f32.to_radians().max(*fov);
+                *fov = widened.min(widest);
             }
             (Lens::Orthographic { half_height, .. }, Some(half_width)) => {
                 *half_height = half_height.max(half_width / aspect);
@@ -102,6 +108,7 @@ impl Camera {
 
     /// What a mirror in this plane shows, but with left and right exchanged.
     pub fn mirrored(&self, plane: Vec4) -> Self {
+        // A reflection alone is left-handed. Flipping X makes a rotation of it again.
         let [right, up, back] =
             [Vec3::NEG_X, Vec3::Y, Vec3::Z].map(|axis| (self.rotation * axis).reflect(plane.truncate()));
         let eye = self.eye - 2.0 * plane.dot(self.eye.extend(1.0)) * plane.truncate();
@@ -124,8 +131,9 @@ impl Camera {
     }
 
     pub fn framing_points(points: impl IntoIterator<Item = Vec3>, bounds: &Bounds, fov: f32, aspect: f32) -> Self {
-        let (lens, rotation) = (Lens::free(fov, bounds), facing(FRAMING_DIRECTION));
-        let usable = lens.half_extent(aspect) * 0.92;
+        let lens = Lens::free(fov, bounds);
+        let rotation = facing(FRAMING_DIRECTION);
+        let usable = lens.half_extent(aspect) * FRAMING_FILL;
         let distance_needed = |corner: Vec3| {
             let local = rotation.inverse() * (corner - bounds.centre());
             local.z + (local.truncate().abs() / usable).max_element()
@@ -139,16 +147,19 @@ impl Camera {
         let fov = settings.fov.unwrap_or(DEFAULT_FOV_DEGREES).to_radians();
         let framing = Self::framing(bounds, fov, settings.aspect());
         if settings.eye.is_some() || settings.target.is_some() {
-            let [eye, target] =
-                [settings.eye, settings.target].map(|point| point.map(|it| (it - scene.origin).as_vec3()));
-            let (eye, target) = (eye.unwrap_or(framing.eye), target.unwrap_or(bounds.centre()));
+            // The settings are in the file's coordinates.
+            let in_world = |point: DVec3| (point - scene.origin).as_vec3();
+            let eye = settings.eye.map_or(framing.eye, in_world);
+            let target = settings.target.map_or(bounds.centre(), in_world);
             ensure!(eye != target, "the camera's eye and target are the same point");
             return Ok(Self::looking_at(eye, target, framing.lens));
         }
         let Some(name) = &settings.camera else { return Ok(framing) };
         let mut camera = NodeCamera::placed(scene, pose, find(scene, name)?, settings.aspect());
-        if let (Lens::Perspective { fov: own, .. }, Some(_)) = (&mut camera.lens, settings.fov) {
-            *own = fov;
+        if settings.fov.is_some()
+            && let Lens::Perspective { fov: own_fov, .. } = &mut camera.lens
+        {
+            *own_fov = fov;
         }
         Ok(camera)
     }
@@ -160,9 +171,10 @@ impl Camera {
 
 /// Finds a camera by its index in the file, its name or its node's name.
 pub fn find(scene: &Scene, wanted: &str) -> Result<usize> {
-    let numbered = scene.cameras.iter().position(|camera| wanted.parse() == Ok(camera.index));
-    let named = || scene.cameras.iter().position(|it| it.name == wanted || scene.nodes[it.node].name == wanted);
-    numbered
-        .or_else(named)
-        .ok_or_else(|| super::no_such("camera", wanted, scene.cameras.iter().map(|it| (it.index, &it.name))))
+    if let Some(numbered) = scene.cameras.iter().position(|camera| wanted.parse() == Ok(camera.index)) {
+        return Ok(numbered);
+    }
+    let is_named = |camera: &NodeCamera| camera.name == wanted || scene.nodes[camera.node].name == wanted;
+    let known = scene.cameras.iter().map(|camera| (camera.index, &camera.name));
+    scene.cameras.iter().position(is_named).ok_or_else(|| super::no_such("camera", wanted, known))
 }

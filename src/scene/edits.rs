@@ -25,6 +25,7 @@ pub struct Edit {
 /// Keeps one scene in line with a list of edits.
 #[derive(Default)]
 pub struct Patcher {
+    /// What each address was found to lead to.
     things: HashMap<Address, Vec<Thing>>,
     /// Each thing that has been edited, as it was before.
     originals: HashMap<Thing, Original>,
@@ -37,29 +38,37 @@ enum Original {
     Effect(Effect),
 }
 
+impl Original {
+    fn of(scene: &Scene, thing: Thing) -> Self {
+        match thing {
+            Thing::Node(index) => Self::Node(scene.nodes[index].clone()),
+            Thing::Light(index) => Self::Light(scene.lights[index].clone()),
+            Thing::Material(index) => Self::Material(Box::new(scene.materials[index].clone())),
+            Thing::Effect(index) => Self::Effect(scene.effects[index].clone()),
+        }
+    }
+}
+
 impl Patcher {
     /// Leaves the scene with these edits and no others.
     pub fn apply(&mut self, scene: &mut Scene, edits: &[Edit]) {
         for (thing, original) in self.originals.drain() {
             match (thing, original) {
-                (Thing::Node(index), Original::Node(it)) => scene.nodes[index] = it,
-                (Thing::Light(index), Original::Light(it)) => scene.lights[index] = it,
-                (Thing::Material(index), Original::Material(it)) => scene.materials[index] = *it,
-                (Thing::Effect(index), Original::Effect(it)) => scene.effects[index] = it,
+                (Thing::Node(index), Original::Node(node)) => scene.nodes[index] = node,
+                (Thing::Light(index), Original::Light(light)) => scene.lights[index] = light,
+                (Thing::Material(index), Original::Material(material)) => scene.materials[index] = *material,
+                (Thing::Effect(index), Original::Effect(effect)) => scene.effects[index] = effect,
                 _ => unreachable!("an original is of its thing's kind"),
             }
         }
         for Edit { address, property, value } in edits {
             let things = self.things.entry(address.clone()).or_insert_with(|| find_or_add(scene, address));
-            let sharers =
-                if matches!(property, Property::Parameter(_)) { sharing_shaders(scene, things) } else { Vec::new() };
+            let sharers = match property {
+                Property::Parameter(_) => sharing_shaders(scene, things),
+                _ => Vec::new(),
+            };
             for &thing in things.iter().chain(&sharers) {
-                self.originals.entry(thing).or_insert_with(|| match thing {
-                    Thing::Node(index) => Original::Node(scene.nodes[index].clone()),
-                    Thing::Light(index) => Original::Light(scene.lights[index].clone()),
-                    Thing::Material(index) => Original::Material(scene.materials[index].clone().into()),
-                    Thing::Effect(index) => Original::Effect(scene.effects[index].clone()),
-                });
+                self.originals.entry(thing).or_insert_with(|| Original::of(scene, thing));
                 property.set(scene, thing, value);
             }
         }
@@ -67,27 +76,38 @@ impl Patcher {
 
     /// Whether the scene has what an edit that was applied is of.
     pub fn fits(&self, scene: &Scene, edit: &Edit) -> bool {
-        self.things.get(&edit.address).into_iter().flatten().any(|&thing| edit.property.get(scene, thing).is_some())
+        let Some(things) = self.things.get(&edit.address) else { return false };
+        things.iter().any(|&thing| edit.property.get(scene, thing).is_some())
     }
 }
 
 /// A new light starts out removed, so that adding it is an edit like any other.
 fn find_or_add(scene: &mut Scene, address: &Address) -> Vec<Thing> {
     let found = scene.things_at(address);
-    let (Address::NewLight(kind, name), []) = (address, &found[..]) else { return found };
+    if !found.is_empty() {
+        return found;
+    }
+    let Address::NewLight(kind, name) = address else { return Vec::new() };
     let node = scene.add_node(None, Transform::at(Vec3::ZERO));
     scene.nodes[node].name.clone_from(name);
     scene.lights.push(Light { is_removed: true, ..kind.light(node) });
     let things = [Thing::Node(node), Thing::Light(scene.lights.len() - 1)];
-    scene.origins.own.extend(things.map(|thing| (thing, address.clone())));
+    for thing in things {
+        scene.origins.declare(thing, address.clone());
+    }
     things.into()
 }
 
 /// The outlines and X-rays of these materials.
 fn sharing_shaders(scene: &Scene, things: &[Thing]) -> Vec<Thing> {
-    let owner = |index: usize| scene.materials[index].shader.as_ref()?.material.map(Thing::Material);
-    (0..scene.materials.len())
-        .filter(|&it| owner(it).is_some_and(|it| things.contains(&it)))
-        .map(Thing::Material)
-        .collect()
+    let mut sharers = Vec::new();
+    for (index, material) in scene.materials.iter().enumerate() {
+        if let Some(shader) = &material.shader
+            && let Some(owner) = shader.material
+            && things.contains(&Thing::Material(owner))
+        {
+            sharers.push(Thing::Material(index));
+        }
+    }
+    sharers
 }

@@ -14,8 +14,10 @@ pub struct Geometry {
     pub positions: Vec<Vec3>,
     /// Triangles always have them. Points and lines with none are unlit.
     pub normals: Vec<Vec3>,
+    /// `w` is the bitangent's sign, as in glTF.
     pub tangents: Vec<Vec4>,
     pub uv_sets: Vec<Vec<Vec2>>,
+    /// Linear RGBA.
     pub colors: Vec<Vec4>,
     /// Four joints of the skin for each vertex, as many times as there are sets. The weights add up to 1.
     pub influences: Vec<Vec<[Influence; 4]>>,
@@ -28,6 +30,7 @@ pub struct Geometry {
     pub decal_layer: u8,
 }
 
+/// The number is the indices in one primitive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Topology {
     Points = 1,
@@ -59,12 +62,13 @@ impl Geometry {
 
     /// The corners of each. None for points and lines.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        let corners = self.indices.as_chunks().0.iter().take(self.triangle_count());
-        corners.map(|indices| indices.map(|index| self.positions[index as usize]))
+        let (triangles, _) = self.indices.as_chunks::<3>();
+        triangles.iter().take(self.triangle_count()).map(|indices| indices.map(|index| self.positions[index as usize]))
     }
 
     pub fn triangle(&self, triangle: u32) -> [Vec3; 3] {
-        self.indices.as_chunks().0[triangle as usize].map(|index| self.positions[index as usize])
+        let (triangles, _) = self.indices.as_chunks::<3>();
+        triangles[triangle as usize].map(|index| self.positions[index as usize])
     }
 
     pub fn deforms(&self) -> bool {
@@ -73,11 +77,15 @@ impl Geometry {
 
     /// At the most, with each morph target as large as the vertex itself.
     pub fn bytes_per_vertex(&self) -> usize {
-        let widths =
-            [(self.positions.len(), 3), (self.normals.len(), 3), (self.tangents.len(), 4), (self.colors.len(), 4)];
-        let floats =
-            widths.iter().map(|&(length, width)| length.min(1) * width).sum::<usize>() + 2 * self.uv_sets.len();
-        4 * floats * (1 + self.morph_targets.len()) + self.influences.len() * size_of::<[Influence; 4]>()
+        fn stride<T>(stream: &[T]) -> usize {
+            if stream.is_empty() { 0 } else { size_of::<T>() }
+        }
+        let attributes = stride(&self.positions)
+            + stride(&self.normals)
+            + stride(&self.tangents)
+            + stride(&self.colors)
+            + self.uv_sets.len() * size_of::<Vec2>();
+        attributes * (1 + self.morph_targets.len()) + self.influences.len() * size_of::<[Influence; 4]>()
     }
 
     pub fn bytes(&self) -> usize {
@@ -106,7 +114,8 @@ impl Geometry {
     pub fn flat_shaded(&self) -> Self {
         let flat = self.gathered(&self.indices, (0..self.indices.len() as u32).collect());
         let normal = |&[a, b, c]: &[Vec3; 3]| (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_or(glam::DVec3::Y);
-        let normals = flat.positions.as_chunks().0.iter().flat_map(|corners| [normal(corners).as_vec3(); 3]).collect();
+        let (triangles, _) = flat.positions.as_chunks::<3>();
+        let normals = triangles.iter().flat_map(|corners| [normal(corners).as_vec3(); 3]).collect();
         Self { normals, is_flat: true, ..flat }
     }
 
@@ -119,9 +128,17 @@ impl Geometry {
 
     /// Some of its primitives, with just the vertices that they use.
     pub fn part(&self, indices: &[u32]) -> Self {
-        let (mut sources, mut places) = (Vec::new(), HashMap::new());
-        let mut place = |index: u32| *places.entry(index).or_insert_with(|| super::push(&mut sources, index) as u32);
-        let indices = indices.iter().map(|&index| place(index)).collect();
-        self.gathered(&sources, indices)
+        let mut sources = Vec::new();
+        let mut new_index_of = HashMap::new();
+        let mut new_indices = Vec::with_capacity(indices.len());
+        for &index in indices {
+            let next_unused = sources.len() as u32;
+            let new_index = *new_index_of.entry(index).or_insert(next_unused);
+            if new_index == next_unused {
+                sources.push(index);
+            }
+            new_indices.push(new_index);
+        }
+        self.gathered(&sources, new_indices)
     }
 }

@@ -1,3 +1,5 @@
+//! Lights as a scene holds them, and as they stand in the world at one moment.
+
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::settings::choice;
@@ -6,7 +8,7 @@ use super::settings::choice;
 #[derive(Clone)]
 pub struct Light {
     pub node: usize,
-    /// White.
+    /// Its intensity is white: the hue is in `color`, so that the two can be edited and animated apart.
     pub emitter: Emitter,
     /// Tints the emitter.
     pub color: Vec3,
@@ -80,11 +82,14 @@ impl LightType {
 pub struct PlacedLight {
     pub emitter: Emitter,
     pub importance: Importance,
+    /// In world space.
     pub position: Vec3,
+    /// The way that it shines, of length 1.
     pub direction: Vec3,
 }
 
 impl Light {
+    /// Splits the emitter's intensity into a white intensity and a colour.
     pub fn new(node: usize, emitter: Emitter) -> Self {
         let brightest = emitter.intensity.max_element();
         Self {
@@ -105,6 +110,7 @@ impl Light {
             LightKind::Spot { inner, outer } => LightKind::Spot { inner: inner.min(outer), outer },
             kind => kind,
         };
+        // A point light with next to no range reaches nothing, and so costs nothing.
         let off = Emitter { kind: LightKind::Point, intensity: Vec3::ZERO, range: Some(f32::MIN_POSITIVE) };
         PlacedLight {
             emitter: if is_on && !self.is_removed {

@@ -12,6 +12,7 @@ use super::{
 /// Stands for no limit, and leaves room for arithmetic.
 const HUGE: f32 = 1e18;
 
+/// Defines [`Material`] and [`Factor`] from one table. Each row is `Variant field: type = default, range`.
 macro_rules! factors {
     ($($factor:ident $field:ident: $type:ty = $default:expr, $range:expr;)*) => {
         #[derive(Clone)]
@@ -35,9 +36,19 @@ macro_rules! factors {
 
         impl Default for Material {
             fn default() -> Self {
-                let (name, double_sided, borrows_holes, animated, shader, screen) = Default::default();
-                let (model, alpha, textures) = (Model::MetallicRoughness, Alpha::Opaque, [None; _]);
-                Self { name, model, alpha, double_sided, borrows_holes, state: State::PLAIN, shader, screen, textures, animated, $($field: $default,)* }
+                Self {
+                    name: String::new(),
+                    model: Model::MetallicRoughness,
+                    alpha: Alpha::Opaque,
+                    double_sided: false,
+                    borrows_holes: false,
+                    state: State::PLAIN,
+                    shader: None,
+                    screen: None,
+                    textures: [None; Slot::ALL.len()],
+                    animated: Vec::new(),
+                    $($field: $default,)*
+                }
             }
         }
 
@@ -180,6 +191,7 @@ choice!(Slot {
 
 impl Slot {
     pub const USER: [Self; 3] = [Self::FirstUser, Self::SecondUser, Self::ThirdUser];
+
     pub fn encoding(self) -> Encoding {
         use Slot::*;
         let is_color =
@@ -213,34 +225,37 @@ impl Material {
     /// Keeps each number within the factor's range.
     pub fn set(&mut self, factor: Factor, numbers: &[f32]) {
         let (low, high) = factor.range().into_inner();
-        self.factor_mut(factor).iter_mut().zip(numbers).for_each(|(own, new)| *own = new.max(low).min(high));
+        for (own, new) in self.factor_mut(factor).iter_mut().zip(numbers) {
+            // Unlike `clamp`, this turns a NaN into `low`.
+            *own = new.max(low).min(high);
+        }
     }
 
     /// Whether a factor is ever anything but `value`.
-    fn strays(&self, factor: Factor, value: f32) -> bool {
+    fn ever_differs(&self, factor: Factor, value: f32) -> bool {
         self.factor(factor).iter().any(|&number| number != value) || self.animated.contains(&factor)
     }
 
     /// Whether it has this feature, which the G-buffer cannot hold.
     pub fn has(&self, layer: Layer) -> bool {
-        let varies = |factor, slot| self.strays(factor, 1.0) || self.texture(slot).is_some();
+        let varies = |factor, slot| self.ever_differs(factor, 1.0) || self.texture(slot).is_some();
         if self.model != Model::MetallicRoughness {
             return layer == Layer::LightingModel
                 && matches!(self.model, Model::HalfLambert | Model::BlinnPhong | Model::Ramp | Model::Toon);
         }
         match layer {
             Layer::LightingModel => false,
-            Layer::Transmission => self.strays(Factor::Transmission, 0.0),
-            Layer::Dispersion => self.has(Layer::Transmission) && self.strays(Factor::Dispersion, 0.0),
-            Layer::DiffuseTransmission => self.strays(Factor::DiffuseTransmission, 0.0),
-            Layer::Clearcoat => self.strays(Factor::Clearcoat, 0.0),
-            Layer::Sheen => self.strays(Factor::SheenColor, 0.0),
-            Layer::Anisotropy => self.strays(Factor::Anisotropy, 0.0),
-            Layer::Iridescence => self.strays(Factor::Iridescence, 0.0),
+            Layer::Transmission => self.ever_differs(Factor::Transmission, 0.0),
+            Layer::Dispersion => self.has(Layer::Transmission) && self.ever_differs(Factor::Dispersion, 0.0),
+            Layer::DiffuseTransmission => self.ever_differs(Factor::DiffuseTransmission, 0.0),
+            Layer::Clearcoat => self.ever_differs(Factor::Clearcoat, 0.0),
+            Layer::Sheen => self.ever_differs(Factor::SheenColor, 0.0),
+            Layer::Anisotropy => self.ever_differs(Factor::Anisotropy, 0.0),
+            Layer::Iridescence => self.ever_differs(Factor::Iridescence, 0.0),
             Layer::Specular => {
-                self.strays(Factor::Specular, 0.0)
+                self.ever_differs(Factor::Specular, 0.0)
                     && varies(Factor::Specular, Slot::Specular)
-                    && (varies(Factor::SpecularColor, Slot::SpecularColor) || self.strays(Factor::Ior, 1.5))
+                    && (varies(Factor::SpecularColor, Slot::SpecularColor) || self.ever_differs(Factor::Ior, 1.5))
             }
         }
     }
@@ -256,7 +271,7 @@ impl Material {
 
     /// KHR_materials_volume: `doubleSided` has no effect on the boundary of a volume.
     pub fn shows_back_faces(&self) -> bool {
-        self.double_sided && !(self.has(Layer::Transmission) && self.strays(Factor::Thickness, 0.0))
+        self.double_sided && !(self.has(Layer::Transmission) && self.ever_differs(Factor::Thickness, 0.0))
     }
 
     pub fn lets_light_through(&self) -> bool {
@@ -273,7 +288,8 @@ impl Material {
     }
 
     pub fn moves_vertices(&self) -> bool {
-        self.extrusion + self.extrusion_pixels > 0.0 || self.shader.as_ref().is_some_and(|it| it.defines("move_vertex"))
+        self.extrusion + self.extrusion_pixels > 0.0
+            || self.shader.as_ref().is_some_and(|shader| shader.defines("move_vertex"))
     }
 
     pub fn layers(&self) -> impl Iterator<Item = Layer> {
@@ -282,26 +298,30 @@ impl Material {
 
     /// Why the G-buffer cannot hold this material, if it cannot.
     pub fn fallback_reason(&self) -> Option<String> {
-        let others = [
-            (self.alpha == Alpha::Blend, "alpha blending"),
-            (!self.state.is_plain(), "its own depth, stencil or order"),
-            (self.shader.as_ref().is_some_and(|it| it.reads_backdrop()), "reading the frame behind"),
-        ];
-        let reasons: Vec<_> = others
-            .into_iter()
-            .filter_map(|(applies, reason)| applies.then_some(reason))
-            .chain(self.layers().map(Layer::name))
-            .collect();
-        (!reasons.is_empty()).then(|| reasons.join(", "))
+        let mut reasons = Vec::new();
+        if self.alpha == Alpha::Blend {
+            reasons.push("alpha blending");
+        }
+        if !self.state.is_plain() {
+            reasons.push("its own depth, stencil or order");
+        }
+        if self.shader.as_ref().is_some_and(|shader| shader.reads_backdrop()) {
+            reasons.push("reading the frame behind");
+        }
+        reasons.extend(self.layers().map(Layer::name));
+        if reasons.is_empty() { None } else { Some(reasons.join(", ")) }
     }
 
     /// The coordinate set that its tangents follow, if it needs any.
     pub fn tangent_uv_set(&self) -> Option<usize> {
-        let map =
-            [Slot::Normal, Slot::ClearcoatNormal, Slot::Anisotropy].into_iter().find_map(|slot| self.texture(slot));
-        map.map(|map| map.uv_set)
-            .or((self.has(Layer::Anisotropy) || self.shader.as_ref().is_some_and(|it| it.reads_tangents()))
-                .then_some(0))
+        for slot in [Slot::Normal, Slot::ClearcoatNormal, Slot::Anisotropy] {
+            if let Some(texture) = self.texture(slot) {
+                return Some(texture.uv_set);
+            }
+        }
+        let needs_tangents =
+            self.has(Layer::Anisotropy) || self.shader.as_ref().is_some_and(|shader| shader.reads_tangents());
+        needs_tangents.then_some(0)
     }
 
     pub fn texture(&self, slot: Slot) -> Option<Texture> {

@@ -1,11 +1,14 @@
 //! Models in a larger scene. However often one is placed, its geometries and images are there once.
 
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    ops::Range,
+};
 
 use super::{
     Object, Scene,
     animated::{Owner, Target},
-    animation::{Animation, Channel, Clips},
+    animation::{Channel, Clips, longest_duration},
     camera::NodeCamera,
     light::Light,
     node::Node,
@@ -22,7 +25,7 @@ pub struct SharedModel {
 }
 
 /// Where one copy's things start in the scene's lists.
-struct Starts {
+struct Offsets {
     nodes: usize,
     rigs: usize,
     /// These two are `None` in a copy that shares another's.
@@ -32,10 +35,16 @@ struct Starts {
 }
 
 impl Scene {
+    /// Moves a model's geometries, images, warnings and extensions into this scene.
     pub fn share(&mut self, mut model: Self) -> SharedModel {
-        model.objects.iter_mut().for_each(|object| object.geometry += self.geometries.len());
-        let textures = model.materials.iter_mut().flat_map(|it| it.textures.iter_mut().flatten());
-        textures.for_each(|texture| texture.image += self.images.len());
+        for object in &mut model.objects {
+            object.geometry += self.geometries.len();
+        }
+        for material in &mut model.materials {
+            for texture in material.textures.iter_mut().flatten() {
+                texture.image += self.images.len();
+            }
+        }
         self.geometries.append(&mut model.geometries);
         self.images.append(&mut model.images);
         self.warnings.append(&mut model.warnings);
@@ -54,70 +63,88 @@ impl Scene {
         self.materials.extend_from_slice(&model.parts.materials);
         let mut copies = Vec::new();
         for &parent in parents {
-            let starts = Starts {
+            let is_first = copies.is_empty();
+            let offsets = Offsets {
                 nodes: self.nodes.len(),
                 rigs: self.rigs.len(),
-                materials: copies.is_empty().then_some(first_material),
-                cameras: copies.is_empty().then_some(self.cameras.len()),
+                materials: is_first.then_some(first_material),
+                cameras: is_first.then_some(self.cameras.len()),
                 lights: self.lights.len(),
             };
             let before = self.spans_since(&Spans::default());
-            self.add_copy(&model.parts, parent, first_material, &starts);
+            self.add_copy(&model.parts, parent, first_material, &offsets);
             if let Some(clips) = clips {
-                self.animate_copy(model, clips, &starts);
+                self.animate_copy(model, clips, &offsets);
             }
             let mut spans = self.spans_since(&before);
             spans[List::Materials as usize].start = first_material;
-            spans[List::Nodes as usize].start += model.parts.origins.models[0][0][List::Nodes as usize].start;
+            // Nodes that the importer put in front of the model's own have no address.
+            let model_spans = &model.parts.origins.models[0][0];
+            spans[List::Nodes as usize].start += model_spans[List::Nodes as usize].start;
             copies.push(spans);
         }
         copies
     }
 
-    fn add_copy(&mut self, model: &Self, parent: usize, first_material: usize, starts: &Starts) {
+    fn add_copy(&mut self, model: &Self, parent: usize, first_material: usize, offsets: &Offsets) {
         let first_skin = self.skins.len();
         for node in &model.nodes {
-            self.nodes.push(Node { parent: Some(node.parent.map_or(parent, |it| starts.nodes + it)), ..node.clone() });
+            let parent = match node.parent {
+                Some(own_parent) => offsets.nodes + own_parent,
+                None => parent,
+            };
+            self.nodes.push(Node { parent: Some(parent), ..node.clone() });
         }
         for object in &model.objects {
             self.objects.push(Object {
-                node: starts.nodes + object.node,
+                node: offsets.nodes + object.node,
                 material: first_material + object.material,
-                rig: object.rig.map(|rig| starts.rigs + rig),
+                rig: object.rig.map(|rig| offsets.rigs + rig),
                 ..*object
             });
         }
         for light in &model.lights {
-            self.lights.push(Light { node: starts.nodes + light.node, ..light.clone() });
+            self.lights.push(Light { node: offsets.nodes + light.node, ..light.clone() });
         }
         for rig in &model.rigs {
             self.rigs.push(Rig { skin: rig.skin.map(|skin| first_skin + skin), ..rig.clone() });
         }
         for joints in &model.skins {
-            self.skins.push(joints.iter().map(|it| Joint { node: starts.nodes + it.node, ..*it }).collect());
+            self.skins.push(joints.iter().map(|joint| Joint { node: offsets.nodes + joint.node, ..*joint }).collect());
         }
-        for camera in model.cameras.iter().filter(|_| starts.cameras.is_some()) {
-            let (index, node) = (self.cameras.len(), starts.nodes + camera.node);
-            self.cameras.push(NodeCamera { index, node, ..camera.clone() });
+        if offsets.cameras.is_some() {
+            for camera in &model.cameras {
+                let index = self.cameras.len();
+                self.cameras.push(NodeCamera { index, node: offsets.nodes + camera.node, ..camera.clone() });
+            }
         }
     }
 
-    fn animate_copy(&mut self, model: &mut SharedModel, clips: Clips, starts: &Starts) {
-        let (animations, channels) = (model.parts.clips(Some(clips)), &mut self.animations[0].channels);
-        let own = || animations.iter().flat_map(|clip| &clip.channels);
-        let shared = model.channels.entry(clips).or_insert_with(|| {
-            let duration = animations.iter().map(Animation::duration).fold(0.0, f32::max);
-            let (first, period) = (channels.len(), (duration > 0.0).then_some(duration));
-            channels.extend(own().map(|it| Channel { targets: Vec::new(), period, ..it.clone() }));
-            first..channels.len()
-        });
-        for (shared, own) in channels[shared.clone()].iter_mut().zip(own()) {
-            shared.targets.extend(own.targets.iter().filter_map(|&target| starts.shifted(target)));
+    /// The first copy to play these clips adds their channels. Each copy then adds only its targets to them.
+    fn animate_copy(&mut self, model: &mut SharedModel, clips: Clips, offsets: &Offsets) {
+        let animations = model.parts.clips(Some(clips));
+        let model_channels = || animations.iter().flat_map(|clip| &clip.channels);
+        let scene_channels = &mut self.animations[0].channels;
+        let shared = match model.channels.entry(clips) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => {
+                let duration = longest_duration(animations);
+                let period = (duration > 0.0).then_some(duration);
+                let first = scene_channels.len();
+                for channel in model_channels() {
+                    scene_channels.push(Channel { targets: Vec::new(), period, ..channel.clone() });
+                }
+                new.insert(first..scene_channels.len()).clone()
+            }
+        };
+        for (scene_channel, model_channel) in scene_channels[shared].iter_mut().zip(model_channels()) {
+            scene_channel.targets.extend(model_channel.targets.iter().filter_map(|&target| offsets.shifted(target)));
         }
     }
 }
 
-impl Starts {
+impl Offsets {
+    /// A model's target as it is in this copy. `None` if the copy has no such thing of its own.
     fn shifted(&self, mut target: Target) -> Option<Target> {
         let (owner, index) = target.owner_mut();
         *index += match owner {

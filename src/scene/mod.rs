@@ -63,24 +63,27 @@ pub struct Scene {
     /// No two of the animations move the same thing, so by default all play.
     pub has_independent_clips: bool,
     pub probes: Vec<Probe>,
+    /// The user's full-screen passes.
     pub effects: Vec<shader::Effect>,
     pub rigs: Vec<Rig>,
-    /// None is empty.
+    /// Each skin's joints, of which there is at least one.
     pub skins: Vec<Vec<Joint>>,
     /// The point of the file's world that the renderer takes as zero, so that single floats stay precise.
     pub origin: DVec3,
     /// The names that the `scene` and `variant` settings can choose from.
     pub file_scenes: Vec<String>,
     pub variants: Vec<String>,
+    /// The names of the file's glTF extensions.
     pub extensions: Vec<String>,
     /// What the file asks for that is not drawn.
     pub warnings: Vec<String>,
+    /// Where a scene file describes each thing, so that edits can be saved there.
     pub origins: origins::Origins,
     /// The node whose objects, with those under it, are the only ones shown.
     pub isolated: Option<usize>,
 }
 
-/// One geometry in one material at one node.
+/// One geometry in one material at one node. The numbers index the scene's lists.
 #[derive(Clone, Copy)]
 pub struct Object {
     pub node: usize,
@@ -88,6 +91,7 @@ pub struct Object {
     pub material: usize,
     /// Present if the geometry deforms.
     pub rig: Option<usize>,
+    /// Whether it casts shadows.
     pub casts: Casting,
     pub receives_shadows: bool,
 }
@@ -103,6 +107,7 @@ settings::choice!(Casting {
 /// A place from which the scene is captured, to be reflected by what is inside a box.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Probe {
+    /// In world space, as is the box.
     pub position: glam::Vec3,
     pub bounds: bounds::Bounds,
 }
@@ -173,15 +178,16 @@ impl Scene {
 
     /// What the settings choose. `None` if there are no animations.
     pub fn animation(&self, settings: &Settings) -> Result<Option<Clips>> {
-        let names = self.animations.iter().map(|it| &it.name);
+        let names = self.animations.iter().map(|clip| &clip.name);
+        let has_clip_named = |wanted: &String| names.clone().any(|name| name == wanted);
         let clips = match &settings.animation {
             // A clip may itself have that name.
-            Some(name) if name.eq_ignore_ascii_case(ALL_CLIPS) && !names.clone().any(|it| it == name) => Clips::All,
-            Some(name) => Clips::One(choose("animation", name, names)?),
+            Some(name) if name.eq_ignore_ascii_case(ALL_CLIPS) && !has_clip_named(name) => Clips::All,
+            Some(name) => Clips::One(choose("animation", name, names.clone())?),
             None if self.has_independent_clips => Clips::All,
             None => Clips::One(0),
         };
-        Ok((!self.animations.is_empty()).then_some(clips))
+        if self.animations.is_empty() { Ok(None) } else { Ok(Some(clips)) }
     }
 
     pub fn clips(&self, clips: Option<Clips>) -> &[Animation] {
@@ -194,12 +200,14 @@ impl Scene {
 
     /// The seconds of the animation that the settings choose.
     pub fn duration(&self, settings: &Settings) -> f32 {
-        self.clips(self.animation(settings).ok().flatten()).iter().map(Animation::duration).fold(0.0, f32::max)
+        let clips = self.animation(settings).unwrap_or(None);
+        animation::longest_duration(self.clips(clips))
     }
 
     /// Replaces each geometry for which `split` returns parts. The objects of the further parts go last.
     pub fn split_geometries(&mut self, split: impl Fn(&Geometry) -> Option<Vec<Geometry>> + Sync + Send) {
         let all_parts: Vec<_> = self.geometries.par_iter().map(split).collect();
+        // For each original geometry, the indices of its parts after the first.
         let mut further_parts = Vec::new();
         for (index, parts) in all_parts.into_iter().enumerate() {
             let first = self.geometries.len();
@@ -209,10 +217,13 @@ impl Scene {
             }
             further_parts.push(first..self.geometries.len());
         }
-        let parts = |&object: &Object| {
-            further_parts[object.geometry].clone().map(move |geometry| Object { geometry, ..object })
-        };
-        self.objects.extend(self.objects.iter().flat_map(parts).collect::<Vec<_>>());
+        let mut further_objects = Vec::new();
+        for &object in &self.objects {
+            for geometry in further_parts[object.geometry].clone() {
+                further_objects.push(Object { geometry, ..object });
+            }
+        }
+        self.objects.append(&mut further_objects);
     }
 
     /// For each node, whether it is `root` or under it.
@@ -236,24 +247,26 @@ impl Scene {
 
 /// The place of `wanted` among `names`, as an index or a name. The error lists what there is.
 pub fn choose<'a>(kind: &str, wanted: &str, names: impl Iterator<Item = &'a String> + Clone) -> Result<usize> {
-    let numbered = wanted.parse().ok().filter(|&index| index < names.clone().count());
-    numbered
-        .or_else(|| names.clone().position(|name| name == wanted))
-        .ok_or_else(|| no_such(kind, wanted, names.enumerate()))
+    if let Ok(index) = wanted.parse::<usize>()
+        && index < names.clone().count()
+    {
+        return Ok(index);
+    }
+    names.clone().position(|name| name == wanted).ok_or_else(|| no_such(kind, wanted, names.enumerate()))
 }
 
 fn no_such<'a>(kind: &str, wanted: &str, known: impl Iterator<Item = (usize, &'a String)>) -> anyhow::Error {
-    let known: Vec<_> = known.take(50).map(|(index, name)| format!("{index} {name:?}")).collect();
-    anyhow!(
-        "there is no {kind} {wanted:?}; the file has {}",
-        if known.is_empty() { "none".to_owned() } else { known.join(", ") }
-    )
+    const MOST_LISTED: usize = 50;
+    let known: Vec<_> = known.take(MOST_LISTED).map(|(index, name)| format!("{index} {name:?}")).collect();
+    let listed = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+    anyhow!("there is no {kind} {wanted:?}; the file has {listed}")
 }
 
 fn name_or<'a>(name: &'a str, kind: &str, index: usize) -> Cow<'a, str> {
     if name.is_empty() { format!("{kind} {index}").into() } else { name.into() }
 }
 
+/// Returns the item's index.
 fn push<T>(list: &mut Vec<T>, item: T) -> usize {
     list.push(item);
     list.len() - 1

@@ -1,3 +1,5 @@
+//! The scene graph's nodes, their transforms, and conversions between rotations, directions and angles.
+
 use glam::{DAffine3, DVec3, EulerRot, Quat, Vec3};
 
 #[derive(Clone)]
@@ -63,9 +65,9 @@ pub fn facing(direction: Vec3) -> Quat {
 
 /// Radians left of -Z, and radians above the horizon.
 pub fn yaw_and_pitch(direction: Vec3) -> (f32, f32) {
-    let level = direction.x.hypot(direction.z);
-    let yaw = if level == 0.0 { 0.0 } else { (-direction.x).atan2(-direction.z) };
-    (yaw, direction.y.atan2(level))
+    let horizontal = direction.x.hypot(direction.z);
+    let yaw = if horizontal == 0.0 { 0.0 } else { (-direction.x).atan2(-direction.z) };
+    (yaw, direction.y.atan2(horizontal))
 }
 
 /// The rotation that keeps a transform's -Z, and its +Y as far as it can, whatever its scale or shear.
@@ -84,5 +86,6 @@ pub fn from_angles(degrees: Vec3) -> Quat {
 /// To a ten-thousandth of a degree, so that a right angle reads as one.
 pub fn angles_of(rotation: Quat) -> Vec3 {
     let (y, x, z) = rotation.as_dquat().normalize().to_euler(EulerRot::YXZ);
+    // Adding zero turns -0 into 0.
     DVec3::new(x, y, z).map(|angle| (angle.to_degrees() * 1e4).round() / 1e4 + 0.0).as_vec3()
 }

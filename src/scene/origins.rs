@@ -15,8 +15,9 @@ use super::{
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Address {
-    /// A table in one of the file's arrays.
+    /// A table in one of the file's arrays: the array's key, and the table's index.
     Entry(&'static str, usize),
+    /// One of the file's own materials, by name.
     Material(String),
     /// A model's place among the models, and a key in one of its lists.
     InModel(usize, List, String),
@@ -43,11 +44,38 @@ pub struct Origins {
     /// For each model, its copies. They share the addresses of the first.
     pub models: Vec<Vec<Spans>>,
     /// What is not part of a model. Copies share an address.
-    pub own: Vec<(Thing, Address)>,
-    /// Materials that were copied, one for each mirror, and their originals.
-    pub twins: Vec<(usize, usize)>,
+    pub own: Vec<Declaration>,
+    pub mirror_materials: Vec<MirrorMaterial>,
     /// Nodes whose place is worked out from the file's keys, and is not given by them.
     pub derived: HashSet<usize>,
+}
+
+/// A thing, and where the scene file declares it.
+#[derive(Clone)]
+pub struct Declaration {
+    pub thing: Thing,
+    pub address: Address,
+}
+
+/// Each mirror shows its own reflection, so it has its own copy of its material, under the original's address.
+#[derive(Clone, Copy)]
+pub struct MirrorMaterial {
+    pub copy: usize,
+    pub original: usize,
+}
+
+impl Origins {
+    pub fn declare(&mut self, thing: Thing, address: Address) {
+        self.own.push(Declaration { thing, address });
+    }
+
+    /// The material that a mirror's was copied from, or else the thing itself.
+    fn original_of(&self, thing: Thing) -> Thing {
+        match self.mirror_materials.iter().find(|mirror| thing == Thing::Material(mirror.copy)) {
+            Some(mirror) => Thing::Material(mirror.original),
+            None => thing,
+        }
+    }
 }
 
 impl Scene {
@@ -70,53 +98,68 @@ impl Scene {
 
     /// `None` for a thing that a file has no way to name.
     pub fn address_of(&self, thing: Thing) -> Option<Address> {
-        let twin = self.origins.twins.iter().find(|twin| thing == Thing::Material(twin.0));
-        let thing = twin.map_or(thing, |twin| Thing::Material(twin.1));
-        let own = self.origins.own.iter().find(|own| own.0 == thing).map(|own| own.1.clone());
+        let thing = self.origins.original_of(thing);
+        if let Some(declaration) = self.origins.own.iter().find(|declaration| declaration.thing == thing) {
+            return Some(declaration.address.clone());
+        }
         let (list, index) = match thing {
-            Thing::Node(index) if own.is_none() => (List::Nodes, index),
-            Thing::Light(index) if own.is_none() => (List::Lights, index),
-            Thing::Material(index) if own.is_none() => (List::Materials, index),
-            _ => return own,
+            Thing::Node(index) => (List::Nodes, index),
+            Thing::Light(index) => (List::Lights, index),
+            Thing::Material(index) => (List::Materials, index),
+            Thing::Effect(_) => return None,
         };
-        let (model, span) = self.origins.models.iter().enumerate().find_map(|(model, copies)| {
-            Some((model, copies.iter().map(|spans| &spans[list as usize]).find(|span| span.contains(&index))?))
-        })?;
-        let (names, place) = (self.names_in(&self.origins.models[model][0], list), index - span.start);
-        let namesakes = |names: &[Cow<str>], name| names.iter().filter(|it| *it == name).count();
-        let key = match namesakes(&names, &names[place]) {
-            1 => names[place].to_string(),
-            _ => format!("{}#{}", names[place], namesakes(&names[..=place], &names[place])),
-        };
-        Some(Address::InModel(model, list, key))
+        for (model, copies) in self.origins.models.iter().enumerate() {
+            let span = copies.iter().map(|spans| &spans[list as usize]).find(|span| span.contains(&index));
+            if let Some(span) = span {
+                let names = self.names_in(&copies[0], list);
+                return Some(Address::InModel(model, list, key_of(index - span.start, &names)));
+            }
+        }
+        None
     }
 
+    /// All that an address leads to, in every copy.
     pub fn things_at(&self, address: &Address) -> Vec<Thing> {
-        let is_named = |thing, wanted: &String| match thing {
-            Thing::Node(node) => self.nodes[node].name == *wanted,
-            Thing::Light(light) => self.nodes[self.lights[light].node].name == *wanted,
-            _ => false,
-        };
-        let is_there = |(thing, own): &&(Thing, Address)| match (address, own) {
-            // It has been saved since it was new.
-            (Address::NewLight(_, name), Address::Entry("lights", _)) => is_named(*thing, name),
-            _ => own == address,
-        };
-        let mut things: Vec<_> = self.origins.own.iter().filter(is_there).map(|own| own.0).collect();
+        let mut things = Vec::new();
+        for declaration in &self.origins.own {
+            if self.is_declared_at(declaration, address) {
+                things.push(declaration.thing);
+            }
+        }
         if let Address::InModel(model, list, key) = address
             && let Some(copies) = self.origins.models.get(*model)
         {
-            let places = places_of(key, &self.names_in(&copies[0], *list)).into_iter();
-            things.extend(places.flat_map(|place| in_each_copy(copies, *list, place)).filter_map(|index| match list {
-                List::Materials => Some(Thing::Material(index)),
-                List::Lights => Some(Thing::Light(index)),
-                List::Nodes => Some(Thing::Node(index)),
-                List::Objects => None,
-            }));
+            for place in places_of(key, &self.names_in(&copies[0], *list)) {
+                for index in in_each_copy(copies, *list, place) {
+                    match list {
+                        List::Materials => things.push(Thing::Material(index)),
+                        List::Lights => things.push(Thing::Light(index)),
+                        List::Nodes => things.push(Thing::Node(index)),
+                        List::Objects => {}
+                    }
+                }
+            }
         }
-        let twins = self.origins.twins.iter().filter(|twin| things.contains(&Thing::Material(twin.1)));
-        things.extend(twins.map(|twin| Thing::Material(twin.0)).collect::<Vec<_>>());
+        let mut mirror_copies = Vec::new();
+        for mirror in &self.origins.mirror_materials {
+            if things.contains(&Thing::Material(mirror.original)) {
+                mirror_copies.push(Thing::Material(mirror.copy));
+            }
+        }
+        things.append(&mut mirror_copies);
         things
+    }
+
+    fn is_declared_at(&self, declaration: &Declaration, address: &Address) -> bool {
+        match (address, &declaration.address) {
+            // A light that has been saved since it was new is an entry now, and only its name tells which.
+            (Address::NewLight(_, name), Address::Entry("lights", _)) => match declaration.thing {
+                Thing::Node(node) => self.nodes[node].name == *name,
+                Thing::Light(light) => self.nodes[self.lights[light].node].name == *name,
+                Thing::Material(_) | Thing::Effect(_) => false,
+            },
+            _ => declaration.address == *address,
+        }
     }
 }
 
@@ -129,11 +172,28 @@ pub fn in_each_copy(copies: &[Spans], list: List, place: usize) -> impl Iterator
 /// All of that name, or for `NAME#2` the second of them.
 pub fn places_of(key: &str, names: &[Cow<str>]) -> Vec<usize> {
     let key = printable(key);
-    let named = |name| (0..names.len()).filter(move |&place| names[place] == name);
-    let numbered = || {
-        let (name, number) = key.rsplit_once('#')?;
-        named(name).nth(number.parse::<usize>().ok()?.checked_sub(1)?)
-    };
-    let all: Vec<_> = named(&key).collect();
-    if all.is_empty() { numbered().into_iter().collect() } else { all }
+    let places = places_named(&key, names);
+    if places.is_empty()
+        && let Some((name, number)) = key.rsplit_once('#')
+        && let Ok(number @ 1..) = number.parse::<usize>()
+        && let Some(place) = places_named(name, names).get(number - 1).copied()
+    {
+        return vec![place];
+    }
+    places
+}
+
+/// The inverse of [`places_of`]: the name at `place`, with a number if others share it.
+fn key_of(place: usize, names: &[Cow<str>]) -> String {
+    let name: &str = &names[place];
+    let namesakes = places_named(name, names);
+    if namesakes.len() == 1 {
+        return name.to_owned();
+    }
+    let number = namesakes.iter().filter(|&&other| other <= place).count();
+    format!("{name}#{number}")
+}
+
+fn places_named(name: &str, names: &[Cow<str>]) -> Vec<usize> {
+    (0..names.len()).filter(|&place| names[place] == name).collect()
 }

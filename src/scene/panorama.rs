@@ -1,3 +1,5 @@
+//! An environment as an equirectangular image, and the sun that can be taken out of it.
+
 use std::f32::consts::{PI, TAU};
 
 use glam::{UVec2, Vec2, Vec3, vec2, vec3};
@@ -21,8 +23,18 @@ pub struct Panorama {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sun {
+    /// From the scene to the sun, of length 1.
     pub towards: Vec3,
+    /// Linear colour times illuminance, on a surface that faces it.
     pub lux: Vec3,
+}
+
+/// The texels around the brightest one.
+struct Neighbourhood {
+    /// Within [`SUN_RADIANS`] of it.
+    disc: Vec<u32>,
+    /// Outside the disc, and within twice that angle.
+    ring: Vec<u32>,
 }
 
 /// For +X, -X, +Y, -Y, +Z and -Z, as a graphics API lays a cube map out: the face's axis, its right and its down.
@@ -36,20 +48,17 @@ pub const CUBE_FACES: [[Vec3; 3]; 6] = [
 ];
 
 fn direction_at(uv: Vec2) -> Vec3 {
-    let (longitude, colatitude) = ((uv.x - 0.5) * TAU, uv.y * PI);
+    let longitude = (uv.x - 0.5) * TAU;
+    let colatitude = uv.y * PI;
     vec3(colatitude.sin() * longitude.cos(), colatitude.cos(), colatitude.sin() * longitude.sin())
 }
 
 impl Panorama {
     pub fn from_fn(height: u32, radiance: impl Fn(Vec3) -> Vec3 + Sync) -> Self {
         let empty = Self { size: UVec2::new(2 * height, height), texels: Vec::new() };
-        Self {
-            texels: (0..2 * height * height)
-                .into_par_iter()
-                .map(|it| radiance(empty.direction(it, Vec2::splat(0.5))))
-                .collect(),
-            ..empty
-        }
+        let texels =
+            (0..2 * height * height).into_par_iter().map(|texel| radiance(empty.centre_direction(texel))).collect();
+        Self { texels, ..empty }
     }
 
     /// `texel` gives the one at a place on one of the [`CUBE_FACES`].
@@ -57,16 +66,22 @@ impl Panorama {
         Self::from_fn(2 * side, |direction| {
             let axis = direction.abs().max_position();
             let face = 2 * axis + usize::from(direction[axis] < 0.0);
-            let [ahead, right, down] = CUBE_FACES[face].map(|it| it.dot(direction));
+            let [ahead, right, down] = CUBE_FACES[face].map(|face_axis| face_axis.dot(direction));
             let place = ((vec2(right, down) / ahead + 1.0) / 2.0 * side as f32 - 0.5).max(Vec2::ZERO);
             let at = |x, y| texel(face, (place.as_uvec2() + UVec2::new(x, y)).min(UVec2::splat(side - 1)));
-            at(0, 0).lerp(at(1, 0), place.x.fract()).lerp(at(0, 1).lerp(at(1, 1), place.x.fract()), place.y.fract())
+            let upper = at(0, 0).lerp(at(1, 0), place.x.fract());
+            let lower = at(0, 1).lerp(at(1, 1), place.x.fract());
+            upper.lerp(lower, place.y.fract())
         })
     }
 
     /// `within` runs from 0 to 1 across the texel.
     pub fn direction(&self, texel: u32, within: Vec2) -> Vec3 {
         direction_at((UVec2::new(texel % self.size.x, texel / self.size.x).as_vec2() + within) / self.size.as_vec2())
+    }
+
+    fn centre_direction(&self, texel: u32) -> Vec3 {
+        self.direction(texel, Vec2::splat(0.5))
     }
 
     pub fn solid_angle(&self, texel: u32) -> f32 {
@@ -76,26 +91,58 @@ impl Panorama {
 
     /// Takes a sun out, if there is one, and leaves the sky that is around it.
     pub fn take_sun(&mut self) -> Option<Sun> {
-        let rows = self.texels.chunks(self.size.x as usize).zip(0..);
-        let all: f32 = rows.map(|(row, y)| luminance(row.iter().sum()) * self.solid_angle(y * self.size.x)).sum();
-        let (_, peak) = self.texels.iter().zip(0u32..).max_by(|a, b| luminance(*a.0).total_cmp(&luminance(*b.0)))?;
-        let middle = |texel| self.direction(texel, Vec2::splat(0.5));
-        let (towards_peak, reach) = (middle(peak), (2.0 * SUN_RADIANS / PI * self.size.y as f32) as u32 * self.size.x);
-        let band = peak.saturating_sub(reach + self.size.x)..(peak + reach + self.size.x).min(self.texels.len() as u32);
-        let near =
-            band.map(|texel| (texel, middle(texel).angle_between(towards_peak))).filter(|it| it.1 < 2.0 * SUN_RADIANS);
-        let (disc, ring): (Vec<_>, Vec<_>) = near.partition(|it| it.1 < SUN_RADIANS);
-        let sky = ring.iter().map(|it| self.texels[it.0 as usize]).reduce(Vec3::max)?;
+        let (peak, _) =
+            self.texels.iter().enumerate().max_by(|(_, a), (_, b)| luminance(**a).total_cmp(&luminance(**b)))?;
+        let Neighbourhood { disc, ring } = self.neighbourhood(peak as u32);
+        let sky = ring.iter().map(|&texel| self.texels[texel as usize]).reduce(Vec3::max)?;
 
-        let excess =
-            |&(texel, _): &(u32, f32)| (self.texels[texel as usize] - sky).max(Vec3::ZERO) * self.solid_angle(texel);
-        let towards = disc.iter().map(|it| middle(it.0) * luminance(excess(it))).sum::<Vec3>().try_normalize()?;
-        let lux: Vec3 = disc.iter().map(excess).sum();
-        (luminance(lux) > SUN_SHARE * all && luminance(self.texels[peak as usize]) > SUN_CONTRAST * luminance(sky))
-            .then(|| {
-                disc.iter().for_each(|&(texel, _)| self.texels[texel as usize] = self.texels[texel as usize].min(sky));
-                Sun { towards, lux }
-            })
+        // The sun is what the disc has above the sky. Its direction is the mean, weighted by luminance.
+        let mut lux = Vec3::ZERO;
+        let mut towards = Vec3::ZERO;
+        for &texel in &disc {
+            let excess = (self.texels[texel as usize] - sky).max(Vec3::ZERO) * self.solid_angle(texel);
+            lux += excess;
+            towards += self.centre_direction(texel) * luminance(excess);
+        }
+        let towards = towards.try_normalize()?;
+
+        let is_strong = luminance(lux) > SUN_SHARE * self.total_luminance();
+        let stands_out = luminance(self.texels[peak]) > SUN_CONTRAST * luminance(sky);
+        if !(is_strong && stands_out) {
+            return None;
+        }
+        for texel in disc {
+            self.texels[texel as usize] = self.texels[texel as usize].min(sky);
+        }
+        Some(Sun { towards, lux })
+    }
+
+    /// Luminance, integrated over the sphere.
+    fn total_luminance(&self) -> f32 {
+        let mut total = 0.0;
+        for (y, row) in self.texels.chunks(self.size.x as usize).enumerate() {
+            total += luminance(row.iter().sum()) * self.solid_angle(y as u32 * self.size.x);
+        }
+        total
+    }
+
+    fn neighbourhood(&self, peak: u32) -> Neighbourhood {
+        // Only the rows that the ring can reach are searched.
+        let rows = (2.0 * SUN_RADIANS / PI * self.size.y as f32) as u32 + 1;
+        let reach = rows * self.size.x;
+        let band = peak.saturating_sub(reach)..(peak + reach).min(self.texels.len() as u32);
+
+        let towards_peak = self.centre_direction(peak);
+        let mut near = Neighbourhood { disc: Vec::new(), ring: Vec::new() };
+        for texel in band {
+            let angle = self.centre_direction(texel).angle_between(towards_peak);
+            if angle < SUN_RADIANS {
+                near.disc.push(texel);
+            } else if angle < 2.0 * SUN_RADIANS {
+                near.ring.push(texel);
+            }
+        }
+        near
     }
 
     /// Half as wide and high, each texel the mean of four.

@@ -1,12 +1,14 @@
+//! Where each node, joint and object of a scene is at one moment of its animation.
+
 use glam::{Affine3A, DAffine3, DVec3, Vec3};
 
 use super::{
-    Scene,
+    Object, Scene,
     animated::{Animated, Owner},
     animation::Clips,
     bounds::Bounds,
     light::PlacedLight,
-    rig::Extent,
+    rig::{Extent, Joint},
 };
 
 /// Seconds into some of the scene's animations.
@@ -15,14 +17,19 @@ pub type Cue = Option<(Clips, f32)>;
 /// A scene at one time, with its `origin` moved to zero. Going to another time touches only what moves.
 pub struct Pose {
     cue: Cue,
+    /// What the animation's channels have set.
     pub values: Animated,
-    exact_from_node: Vec<DAffine3>,
+    /// For each node. Doubles, so that large offsets in the hierarchy cancel before anything is rounded.
+    world_from_node_f64: Vec<DAffine3>,
+    /// For each node: it and all of its ancestors are visible.
     is_shown: Vec<bool>,
-    /// For each node, if one is isolated.
+    /// If a node is isolated: for each node, whether it is that one or under it.
     is_in_isolation: Option<Vec<bool>>,
     skins: Vec<PosedSkin>,
+    /// For each geometry.
     extents: Vec<Extent>,
     world_from_object: Vec<Affine3A>,
+    /// In world space.
     object_bounds: Vec<Bounds>,
     pub moving: Moving,
 }
@@ -30,11 +37,15 @@ pub struct Pose {
 /// What the present animation changes.
 #[derive(Default)]
 pub struct Moving {
+    /// In order, so parents come before their children.
     nodes: Vec<usize>,
+    /// Those that move or deform, or whose material changes.
     pub objects: Vec<usize>,
+    /// May list a material more than once.
     pub materials: Vec<usize>,
+    /// Whether any light moves or changes.
     pub lights: bool,
-    /// For each node.
+    /// For each node, whether it is among `nodes`.
     nodes_move: Vec<bool>,
 }
 
@@ -42,6 +53,7 @@ pub struct Moving {
 #[derive(Clone, Default)]
 struct PosedSkin {
     world_from_object: Affine3A,
+    /// The skinning matrix of each joint.
     object_from_mesh: Vec<Affine3A>,
 }
 
@@ -51,7 +63,7 @@ impl Pose {
         let mut pose = Self {
             cue: None,
             values: Animated::at_rest(scene),
-            exact_from_node: Vec::new(),
+            world_from_node_f64: Vec::new(),
             is_shown: Vec::new(),
             is_in_isolation: None,
             skins: vec![PosedSkin::default(); scene.skins.len()],
@@ -60,22 +72,23 @@ impl Pose {
             object_bounds: vec![Bounds::EMPTY; scene.objects.len()],
             moving: Moving::default(),
         };
-        pose.settle(scene);
+        pose.recompute_all(scene);
         pose
     }
 
-    fn settle(&mut self, scene: &Scene) {
-        self.exact_from_node.resize(scene.nodes.len(), DAffine3::IDENTITY);
+    fn recompute_all(&mut self, scene: &Scene) {
+        self.world_from_node_f64.resize(scene.nodes.len(), DAffine3::IDENTITY);
         self.is_shown.resize(scene.nodes.len(), true);
-        (self.is_in_isolation, self.moving) =
-            (scene.isolated.map(|root| scene.subtree(root)), Moving::under(scene, None));
+        self.is_in_isolation = scene.isolated.map(|root| scene.subtree(root));
+        self.moving = Moving::under(scene, None);
         self.propagate(scene, 0..scene.nodes.len(), 0..scene.objects.len());
     }
 
     /// Takes up changes to the scene's values. It may have gained nodes and lights.
     pub fn start_over(&mut self, scene: &Scene) {
-        (self.cue, self.values) = (None, Animated::at_rest(scene));
-        self.settle(scene);
+        self.cue = None;
+        self.values = Animated::at_rest(scene);
+        self.recompute_all(scene);
     }
 
     pub fn cue(&self) -> Cue {
@@ -86,67 +99,80 @@ impl Pose {
         if cue == self.cue {
             return;
         }
-        if cue.map(|cue| cue.0) != self.cue.map(|cue| cue.0) {
-            if self.cue.is_some() {
+        let new_clips = cue.map(|(clips, _)| clips);
+        let old_clips = self.cue.map(|(clips, _)| clips);
+        if new_clips != old_clips {
+            // What only the old clips moved must go back to rest.
+            if old_clips.is_some() {
                 self.start_over(scene);
             }
-            self.moving = Moving::under(scene, cue.map(|cue| cue.0));
+            self.moving = Moving::under(scene, new_clips);
         }
         self.cue = cue;
-        let (Some((animation, time)), mut value) = (cue, Vec::new()) else { return };
-        for channel in scene.clips(Some(animation)).iter().flat_map(|clip| &clip.channels) {
+        let Some((_, time)) = cue else { return };
+
+        let mut value = Vec::new();
+        for channel in scene.clips(new_clips).iter().flat_map(|clip| &clip.channels) {
             channel.sample(time, &mut value);
-            channel.targets.iter().for_each(|&target| self.values.set(target, &value));
+            for &target in &channel.targets {
+                self.values.set(target, &value);
+            }
         }
+        // Taken out for the while, since `propagate` borrows all of `self`.
         let moving = std::mem::take(&mut self.moving);
         self.propagate(scene, moving.nodes.iter().copied(), moving.objects.iter().copied());
         self.moving = moving;
     }
 
+    /// Updates these nodes, every skin, and these objects from `values`. Parents must come before their children.
     fn propagate(&mut self, scene: &Scene, nodes: impl Iterator<Item = usize>, objects: impl Iterator<Item = usize>) {
-        let root = (DAffine3::from_translation(-scene.origin), true);
         for node in nodes {
-            let (place, is_shown) =
-                scene.nodes[node].parent.map_or(root, |it| (self.exact_from_node[it], self.is_shown[it]));
-            self.exact_from_node[node] = place * self.values.transforms[node].parent_from_local();
-            self.is_shown[node] = is_shown && self.values.visible[node];
+            self.update_node(scene, node);
         }
-        for (posed, joints) in self.skins.iter_mut().zip(&scene.skins) {
-            let first = self.exact_from_node[joints[0].node];
-            let handedness =
-                (first.matrix3.determinant() * f64::from(joints[0].joint_from_mesh.matrix3.determinant())).signum();
-            let anchor =
-                DAffine3::from_translation(first.translation) * DAffine3::from_scale(DVec3::ONE.with_x(handedness));
-            let object_from_world = anchor.inverse();
-            posed.world_from_object = anchor.as_affine3a();
-            posed.object_from_mesh.clear();
-            posed.object_from_mesh.extend(
-                joints
-                    .iter()
-                    .map(|it| (object_from_world * self.exact_from_node[it.node]).as_affine3a() * it.joint_from_mesh),
-            );
+        for (skin, joints) in self.skins.iter_mut().zip(&scene.skins) {
+            skin.update(joints, &self.world_from_node_f64);
         }
-        for index in objects {
-            let object = scene.objects[index];
-            let extent = &self.extents[object.geometry];
-            let skin = object.rig.and_then(|rig| scene.rigs[rig].skin).map(|skin| &self.skins[skin]);
-            let place = skin.map_or_else(|| self.world_from_node(object.node), |skin| skin.world_from_object);
-            let local = object.rig.map_or(extent.at_rest, |rig| {
-                extent.deformed(&self.values.weights[rig], skin.map_or(&[], |it| &it.object_from_mesh))
-            });
-            let material = &scene.materials[object.material];
-            let bounds = local
-                .grown(material.shader.as_ref().map_or(0.0, |it| it.margin))
-                .transformed(&place)
-                .grown(material.extrusion);
-            self.world_from_object[index] = place;
-            let is_shown = self.is_shown[object.node] && self.is_in_isolation.as_ref().is_none_or(|it| it[object.node]);
-            self.object_bounds[index] = if is_shown && bounds.radius().is_finite() { bounds } else { Bounds::EMPTY };
+        for object in objects {
+            self.update_object(scene, object);
         }
     }
 
+    fn update_node(&mut self, scene: &Scene, node: usize) {
+        let (world_from_parent, is_parent_shown) = match scene.nodes[node].parent {
+            Some(parent) => (self.world_from_node_f64[parent], self.is_shown[parent]),
+            None => (DAffine3::from_translation(-scene.origin), true),
+        };
+        self.world_from_node_f64[node] = world_from_parent * self.values.transforms[node].parent_from_local();
+        self.is_shown[node] = is_parent_shown && self.values.visible[node];
+    }
+
+    fn update_object(&mut self, scene: &Scene, index: usize) {
+        let object = scene.objects[index];
+        let skin = object.rig.and_then(|rig| scene.rigs[rig].skin).map(|skin| &self.skins[skin]);
+        let world_from_object = match skin {
+            Some(skin) => skin.world_from_object,
+            None => self.world_from_node(object.node),
+        };
+
+        let extent = &self.extents[object.geometry];
+        let local_bounds = match (object.rig, skin) {
+            (Some(rig), Some(skin)) => extent.deformed(&self.values.weights[rig], &skin.object_from_mesh),
+            (Some(rig), None) => extent.deformed(&self.values.weights[rig], &[]),
+            (None, _) => extent.at_rest,
+        };
+        // A shader's margin is in the object's units, and an extrusion in the world's.
+        let material = &scene.materials[object.material];
+        let margin = material.shader.as_ref().map_or(0.0, |shader| shader.margin);
+        let bounds = local_bounds.grown(margin).transformed(&world_from_object).grown(material.extrusion);
+
+        let is_shown =
+            self.is_shown[object.node] && self.is_in_isolation.as_ref().is_none_or(|nodes| nodes[object.node]);
+        self.world_from_object[index] = world_from_object;
+        self.object_bounds[index] = if is_shown && bounds.radius().is_finite() { bounds } else { Bounds::EMPTY };
+    }
+
     pub fn world_from_node(&self, node: usize) -> Affine3A {
-        self.exact_from_node[node].as_affine3a()
+        self.world_from_node_f64[node].as_affine3a()
     }
 
     /// Nodes that an edit has just added are not among them.
@@ -184,11 +210,11 @@ impl Pose {
 
     /// A box around an object that turns with it, and so is tighter than its bounds, and that box's place in the world.
     pub fn own_box(&self, scene: &Scene, object: usize) -> (Bounds, Affine3A) {
-        let it = &scene.objects[object];
-        if it.rig.is_some() || scene.materials[it.material].moves_vertices() {
+        let Object { geometry, material, rig, .. } = scene.objects[object];
+        if rig.is_some() || scene.materials[material].moves_vertices() {
             return (self.object_bounds[object], Affine3A::IDENTITY);
         }
-        (self.extents[it.geometry].at_rest, self.world_from_object[object])
+        (self.extents[geometry].at_rest, self.world_from_object[object])
     }
 
     /// Of [`Self::own_box`], in the world.
@@ -206,40 +232,65 @@ impl Pose {
     }
 }
 
+impl PosedSkin {
+    fn update(&mut self, joints: &[Joint], world_from_node: &[DAffine3]) {
+        let world_from_first = world_from_node[joints[0].node];
+        // A mirrored skin gets a mirrored object transform, whose determinant tells which faces are the front.
+        let determinant =
+            world_from_first.matrix3.determinant() * f64::from(joints[0].joint_from_mesh.matrix3.determinant());
+        let mirror = DAffine3::from_scale(DVec3::ONE.with_x(determinant.signum()));
+        let world_from_object = DAffine3::from_translation(world_from_first.translation) * mirror;
+        let object_from_world = world_from_object.inverse();
+
+        self.world_from_object = world_from_object.as_affine3a();
+        self.object_from_mesh.clear();
+        for joint in joints {
+            let object_from_joint = (object_from_world * world_from_node[joint.node]).as_affine3a();
+            self.object_from_mesh.push(object_from_joint * joint.joint_from_mesh);
+        }
+    }
+}
+
 impl Moving {
     pub fn moves(&self, node: usize) -> bool {
         self.nodes_move.get(node) == Some(&true)
     }
+
     fn under(scene: &Scene, animation: Option<Clips>) -> Self {
-        let (mut moving, mut moves, mut deforms) =
-            (Self::default(), vec![false; scene.nodes.len()], vec![false; scene.rigs.len()]);
+        let mut moving = Self::default();
+        let mut node_moves = vec![false; scene.nodes.len()];
+        let mut rig_morphs = vec![false; scene.rigs.len()];
         let channels = scene.clips(animation).iter().flat_map(|clip| &clip.channels);
         for target in channels.flat_map(|channel| &channel.targets) {
             match target.owner() {
-                (Owner::Node, node) => moves[node] = true,
-                (Owner::Rig, rig) => deforms[rig] = true,
+                (Owner::Node, node) => node_moves[node] = true,
+                (Owner::Rig, rig) => rig_morphs[rig] = true,
                 (Owner::Material, material) => moving.materials.push(material),
                 (Owner::Light, _) => moving.lights = true,
                 (Owner::Camera, _) => {}
             }
         }
+        // Parents come first, so one pass carries a movement down to every descendant.
         for (index, node) in scene.nodes.iter().enumerate() {
-            moves[index] |= node.parent.is_some_and(|parent| moves[parent]);
+            node_moves[index] |= node.parent.is_some_and(|parent| node_moves[parent]);
         }
-        let mut is_restless: Vec<_> = scene.materials.iter().map(|material| material.is_restless()).collect();
-        moving.materials.iter().for_each(|&material| is_restless[material] = true);
+
+        let mut material_changes: Vec<_> = scene.materials.iter().map(|material| material.is_restless()).collect();
+        for &material in &moving.materials {
+            material_changes[material] = true;
+        }
         let skin_moves: Vec<_> =
-            scene.skins.iter().map(|joints| joints.iter().any(|joint| moves[joint.node])).collect();
-        let rig_moves = |rig: usize| deforms[rig] || scene.rigs[rig].skin.is_some_and(|skin| skin_moves[skin]);
-        let objects = scene
-            .objects
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| moves[it.node] || it.rig.is_some_and(rig_moves) || is_restless[it.material]);
-        moving.objects = objects.map(|(index, _)| index).collect();
-        moving.nodes = (0..moves.len()).filter(|&node| moves[node]).collect();
-        moving.lights |= scene.lights.iter().any(|light| moves[light.node]);
-        moving.nodes_move = moves;
+            scene.skins.iter().map(|joints| joints.iter().any(|joint| node_moves[joint.node])).collect();
+        let rig_deforms = |rig: usize| rig_morphs[rig] || scene.rigs[rig].skin.is_some_and(|skin| skin_moves[skin]);
+        for (index, object) in scene.objects.iter().enumerate() {
+            if node_moves[object.node] || object.rig.is_some_and(rig_deforms) || material_changes[object.material] {
+                moving.objects.push(index);
+            }
+        }
+
+        moving.nodes = (0..node_moves.len()).filter(|&node| node_moves[node]).collect();
+        moving.lights |= scene.lights.iter().any(|light| node_moves[light.node]);
+        moving.nodes_move = node_moves;
         moving
     }
 }

@@ -1,5 +1,7 @@
 //! What can be edited of a scene, under the keys that a scene file has for it.
 
+use std::ops::RangeInclusive;
+
 use glam::{DVec3, Vec2, Vec3};
 
 use super::{
@@ -51,6 +53,13 @@ pub enum Property {
 /// The range of a light that has none.
 pub const UNLIMITED: &str = "unlimited";
 
+// What a scene file accepts, and so all that the editor may produce. A material's factors have `Factor::range`.
+/// Metres.
+pub const LIGHT_RANGE_LIMITS: RangeInclusive<f32> = 1e-9..=1e9;
+/// Degrees from a spot light's axis.
+pub const CONE_ANGLE_LIMITS: RangeInclusive<f32> = 0.0..=90.0;
+pub const OPACITY_LIMITS: RangeInclusive<f32> = 0.0..=1.0;
+
 impl Scene {
     pub fn shader_of(&self, thing: Thing) -> Option<&UserShader> {
         match thing {
@@ -62,6 +71,7 @@ impl Scene {
 }
 
 impl Property {
+    /// Its key in a scene file, for reading and for writing.
     pub fn key(&self) -> String {
         match self {
             Self::Visible => "visible",
@@ -177,19 +187,24 @@ impl Property {
             Self::Opacity => material.base_color.w = numbers[0],
             Self::Alpha => material.alpha = parse::choice(&value.typed()).unwrap_or(material.alpha),
             Self::DoubleSided => material.double_sided = *value == Value::Flag(true),
-            _ => material.shader.iter_mut().for_each(|shader| self.set_on_shader(shader, numbers)),
+            _ => {
+                if let Some(shader) = &mut material.shader {
+                    self.set_on_shader(shader, numbers);
+                }
+            }
         }
     }
 
     fn of_shader(&self, shader: &UserShader) -> Option<Value> {
         let Self::Parameter(name) = self else { return None };
-        let parameter = shader.parameters.iter().find(|it| it.name == *name)?;
+        let parameter = shader.parameters.iter().find(|parameter| parameter.name == *name)?;
         if parameter.range.is_some() { parameter.value.x.to_value() } else { parameter.value.truncate().to_value() }
     }
 
     fn set_on_shader(&self, shader: &mut UserShader, numbers: &[f32]) {
         let Self::Parameter(name) = self else { return };
-        for parameter in shader.parameters.iter_mut().filter(|it| it.name == *name) {
+        for parameter in shader.parameters.iter_mut().filter(|parameter| parameter.name == *name) {
+            // A single number fills all three components.
             parameter.value = Vec3::from_array(std::array::from_fn(|axis| numbers[axis % numbers.len()])).extend(1.0);
         }
     }

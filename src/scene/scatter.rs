@@ -16,9 +16,11 @@ const BRIGHTNESS: f32 = 0.9;
 #[derive(Clone, Copy, PartialEq)]
 pub struct Scatter {
     pub count: u32,
+    /// The lights' mean range in metres, if the user gave one.
     pub range: Option<f32>,
     /// With no range given, about this many lights reach each point, whatever their number.
     pub overlap: f32,
+    /// In world space.
     pub within: Bounds,
     /// Scales the lights, so that they show beside a scene's own.
     pub brightness: f32,
@@ -28,6 +30,7 @@ impl Scatter {
     /// The mean range of the lights.
     pub fn range(&self) -> f32 {
         let volume_per_light = 8.0 * self.half_size().as_dvec3().element_product() / f64::from(self.count.max(1));
+        // The radius of a sphere with `overlap` times that volume.
         self.range.unwrap_or((volume_per_light * f64::from(self.overlap * 0.75 / PI)).cbrt() as f32)
     }
 
@@ -39,13 +42,17 @@ impl Scatter {
 
     /// Three point lights to each spot light, each circling its own place.
     pub fn lights(&self, time: f32) -> impl Iterator<Item = PlacedLight> {
-        let (centre, half_size, mean_range) = (self.within.centre(), self.half_size(), self.range());
+        let centre = self.within.centre();
+        let half_size = self.half_size();
+        let mean_range = self.range();
         let mut generator = fastrand::Rng::with_seed(0x1a7e_1167);
         (0..self.count).map(move |index| {
             let mut between = |low: f32, high: f32| low + (high - low) * generator.f32();
-            let home = centre + half_size * Vec3::from_array([(); 3].map(|()| between(-1.0, 1.0)));
+            let home = centre + half_size * vec3(between(-1.0, 1.0), between(-1.0, 1.0), between(-1.0, 1.0));
             let range = mean_range * between(0.7, 1.3);
-            let (sin, cos) = (between(0.0, TAU) + between(-1.2, 1.2) * time).sin_cos();
+            let phase = between(0.0, TAU);
+            let radians_per_second = between(-1.2, 1.2);
+            let (sin, cos) = (phase + radians_per_second * time).sin_cos();
             let intensity = color::from_hue(between(0.0, 1.0), 0.85) * BRIGHTNESS * self.brightness * range * range;
             let kind = if index % 4 == 3 { LightKind::Spot { inner: 0.4, outer: 0.7 } } else { LightKind::Point };
             PlacedLight {

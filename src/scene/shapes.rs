@@ -70,7 +70,9 @@ pub fn add_patch(geometry: &mut Geometry, [columns, rows]: [u32; 2], surface: im
         for column in 0..=columns {
             let uv = vec2(column as f32 / columns as f32, row as f32 / rows as f32);
             let (position, normal) = surface(uv);
-            let along_u = surface(uv + Vec2::X * 1e-3).0 - position;
+            // The tangent, by a finite difference.
+            let (further_along_u, _) = surface(uv + Vec2::X * 1e-3);
+            let along_u = further_along_u - position;
             geometry.positions.push(position);
             geometry.normals.push(normal);
             geometry.tangents.push(along_u.normalize_or(Vec3::X).extend(1.0));

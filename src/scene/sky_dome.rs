@@ -22,13 +22,16 @@ const LEAST_SOLID_ANGLE: f32 = 1.8 * PI;
 
 /// The objects that make them up, in order. `glows` is for each material.
 pub fn find(scene: &Scene, pose: &Pose, glows: &[Glow]) -> Vec<usize> {
-    let (all_bounds, least_radius) = (pose.object_bounds(), LEAST_SIZE * pose.bounds().radius());
+    let all_bounds = pose.object_bounds();
+    let least_radius = LEAST_SIZE * pose.bounds().radius();
     let radius = |object: usize| all_bounds[object].radius();
     let mut rest: Vec<_> = (0..all_bounds.len()).filter(|&object| !all_bounds[object].is_empty()).collect();
-    let may_be_sky = |&it: &usize| glows[scene.objects[it].material] >= Glow::AllOver && radius(it) >= least_radius;
+    let may_be_sky =
+        |&object: &usize| glows[scene.objects[object].material] >= Glow::AllOver && radius(object) >= least_radius;
     let mut candidates: Vec<_> = rest.iter().copied().filter(may_be_sky).collect();
     candidates.sort_by(|&a, &b| radius(b).total_cmp(&radius(a)));
 
+    // Each round takes the largest candidates that are left, and keeps those that make a shell.
     let mut sky = Vec::new();
     for _ in 0..MOST_SHELLS {
         let Some(&largest) = candidates.first() else { break };
@@ -54,11 +57,14 @@ fn shell_among(scene: &Scene, pose: &Pose, mut pieces: Vec<usize>, objects: &[us
     let room = pose.bounds_of(pieces.iter().copied()).grown(HOLLOW * around.radius());
     let others = objects.iter().filter(|object| pieces.binary_search(object).is_err());
     // By their centres, because a ground may well reach past it.
-    let inside = others.filter(|&&it| room.distance_squared(pose.object_bounds()[it].centre()) == 0.0).count();
+    let inside = others.filter(|&&object| room.distance_squared(pose.object_bounds()[object].centre()) == 0.0).count();
     let holds_most = inside > 0 && 2 * inside >= objects.len() - pieces.len();
-    let covered =
-        || pieces.iter().flat_map(|&it| triangles_within(around, scene, pose, it)).map(solid_angle).sum::<f32>();
-    if holds_most && covered() >= LEAST_SOLID_ANGLE { pieces } else { Vec::new() }
+    if !holds_most {
+        return Vec::new();
+    }
+    let triangles = pieces.iter().flat_map(|&object| triangles_within(around, scene, pose, object));
+    let covered: f32 = triangles.map(solid_angle).sum();
+    if covered >= LEAST_SOLID_ANGLE { pieces } else { Vec::new() }
 }
 
 /// Whether it is a sky to look at from within, and no lamp or globe that happens to hold something.
@@ -68,6 +74,7 @@ pub fn is_seen_from_inside(scene: &Scene, pose: &Pose, pieces: &[usize]) -> bool
     let shell = pose.bounds_of(pieces.iter().copied());
     pieces.iter().any(|&object| {
         let handedness = pose.world_from_object(object).matrix3.determinant().signum();
+        // The signed volume, times six. It is negative if the faces look inwards.
         let volume: f32 = triangles_within(shell, scene, pose, object).map(|[a, b, c]| a.dot(b.cross(c))).sum();
         let is_double_sided = scene.material_of(object).double_sided;
         volume * handedness < 0.0 || (is_double_sided && shell.radius() >= LEAST_RADIUS)
@@ -77,7 +84,8 @@ pub fn is_seen_from_inside(scene: &Scene, pose: &Pose, pieces: &[usize]) -> bool
 /// With the box stretched to run from -1 to 1, so that a flattened dome is round again.
 fn triangles_within(bounds: Bounds, scene: &Scene, pose: &Pose, object: usize) -> impl Iterator<Item = [Vec3; 3]> {
     let world_from_object = *pose.world_from_object(object);
-    let (centre, half_size) = (bounds.centre(), bounds.half_size().max(Vec3::splat(0.02 * bounds.radius())));
+    let centre = bounds.centre();
+    let half_size = bounds.half_size().max(Vec3::splat(0.02 * bounds.radius()));
     let triangles = scene.geometries[scene.objects[object].geometry].triangles();
     triangles
         .map(move |corners| corners.map(|corner| (world_from_object.transform_point3(corner) - centre) / half_size))
@@ -85,7 +93,8 @@ fn triangles_within(bounds: Bounds, scene: &Scene, pose: &Pose, object: usize) -
 
 /// Whether nearly all of the triangles' planes keep well away from the origin.
 fn is_hollow(triangles: impl Iterator<Item = [Vec3; 3]>) -> bool {
-    let (mut area, mut inner_area) = (0.0, 0.0);
+    let mut area = 0.0;
+    let mut inner_area = 0.0;
     for [a, b, c] in triangles {
         let normal = (b - a).cross(c - a);
         area += normal.length();

@@ -1,4 +1,4 @@
-//! How a material meets what is already in the frame.
+//! A material's fixed-function render state: blending, culling, depth and stencil.
 
 use super::settings::choice;
 

@@ -13,46 +13,78 @@ const LARGEST_SLAB: f32 = 12.0;
 /// A thin, level object.
 struct Sheet {
     bounds: Bounds,
+    /// How many times the size of what stands on it this one may be, and still belong to the subject.
     largest: f32,
 }
 
 /// Empty if nothing shows. `sky` is what [`sky_dome::find`] returned.
 pub fn bounds(scene: &Scene, pose: &Pose, sky: &[usize]) -> Bounds {
-    let sky = if sky_dome::is_seen_from_inside(scene, pose, sky) { sky } else { &[] };
-    let (mut shown, dome) = (Vec::new(), pose.bounds_of(sky.iter().copied()));
-    for (object, &bounds) in pose.object_bounds().iter().enumerate() {
-        let material = &pose.values.materials[scene.objects[object].material];
-        let is_invisible = material.alpha == Alpha::Blend && material.base_color.w == 0.0 && material.shader.is_none();
-        let is_sky = sky.contains(&object) || (!sky.is_empty() && is_far_in_the_sky(bounds, dome));
-        if !(bounds.is_empty() || is_sky || (is_invisible && material.hides_clear_texels())) {
-            shown.push(object);
-        }
-    }
-    drop_backdrops(scene, pose, &mut shown);
+    let mut objects = shown_without_sky(scene, pose, sky);
+    drop_backdrops(scene, pose, &mut objects);
 
-    let (mut standing, mut sheets) = (Bounds::EMPTY, Vec::new());
-    for object in shown {
-        let (bounds, material) = (pose.object_bounds()[object], &pose.values.materials[scene.objects[object].material]);
+    let mut standing = Bounds::EMPTY;
+    let mut sheets = Vec::new();
+    for object in objects {
+        let bounds = pose.object_bounds()[object];
         let size = bounds.half_size();
         if size.y > THINNESS * size.x.min(size.z) {
             standing = standing.union(bounds);
             continue;
         }
-        let largest = if size.y > 1e-3 * bounds.radius() { LARGEST_SLAB } else { LARGEST_PLANE };
-        sheets.push(Sheet { bounds, largest: if material.lets_light_through() { LARGEST_CLEAR } else { largest } });
+        let material = &pose.values.materials[scene.objects[object].material];
+        let has_thickness = size.y > 1e-3 * bounds.radius();
+        let largest = if material.lets_light_through() {
+            LARGEST_CLEAR
+        } else if has_thickness {
+            LARGEST_SLAB
+        } else {
+            LARGEST_PLANE
+        };
+        sheets.push(Sheet { bounds, largest });
     }
     if standing.is_empty() {
         standing = lying_on_the_largest(&sheets);
     }
+    with_all_but_grounds(standing, &sheets)
+}
 
-    // A roof is no ground. Tiles count by the whole floor that they make.
-    let is_under = |sheet: &Sheet| sheet.bounds.min.y < standing.max.y;
+/// The objects that can be seen, and are neither the sky nor far off in it.
+fn shown_without_sky(scene: &Scene, pose: &Pose, sky: &[usize]) -> Vec<usize> {
+    let sky = if sky_dome::is_seen_from_inside(scene, pose, sky) { sky } else { &[] };
+    let dome = pose.bounds_of(sky.iter().copied());
+    let mut shown = Vec::new();
+    for (object, &bounds) in pose.object_bounds().iter().enumerate() {
+        let material = &pose.values.materials[scene.objects[object].material];
+        let is_invisible = material.alpha == Alpha::Blend
+            && material.base_color.w == 0.0
+            && material.shader.is_none()
+            && material.hides_clear_texels();
+        let is_sky = sky.contains(&object) || (!sky.is_empty() && is_far_in_the_sky(bounds, dome));
+        if !(bounds.is_empty() || is_sky || is_invisible) {
+            shown.push(object);
+        }
+    }
+    shown
+}
+
+/// Grows `standing` by each sheet that is not a ground: one that lies under it and is much larger.
+fn with_all_but_grounds(standing: Bounds, sheets: &[Sheet]) -> Bounds {
+    // Tiles count by the whole floor that they make.
     let is_tile = |sheet: &Sheet| sheet.bounds.max.y <= standing.min.y + 0.1 * standing.half_size().y;
-    let floor = sheets.iter().filter(|it| is_tile(it)).fold(Bounds::EMPTY, |floor, tile| floor.union(tile.bounds));
+    let mut floor = Bounds::EMPTY;
+    for sheet in sheets {
+        if is_tile(sheet) {
+            floor = floor.union(sheet.bounds);
+        }
+    }
+
     let mut subject = standing;
-    for sheet in &sheets {
+    for sheet in sheets {
         let radius = if is_tile(sheet) { floor.radius() } else { sheet.bounds.radius() };
-        if !(standing.radius().is_normal() && is_under(sheet) && radius > sheet.largest * standing.radius()) {
+        // A roof is no ground.
+        let is_under = sheet.bounds.min.y < standing.max.y;
+        let is_ground = standing.radius().is_normal() && is_under && radius > sheet.largest * standing.radius();
+        if !is_ground {
             subject = subject.union(sheet.bounds);
         }
     }
@@ -70,7 +102,9 @@ fn drop_backdrops(scene: &Scene, pose: &Pose, objects: &mut Vec<usize>) {
     const MOST_BACKDROPS: usize = 4;
     let radius = |object: usize| pose.object_bounds()[object].radius();
     objects.sort_unstable_by(|&a, &b| radius(a).total_cmp(&radius(b)));
-    for kept in (objects.len().saturating_sub(MOST_BACKDROPS).max(1)..objects.len()).rev() {
+    // Tries to drop the largest object, then the two largest, and so on. At least one object stays.
+    let fewest_kept = objects.len().saturating_sub(MOST_BACKDROPS).max(1);
+    for kept in (fewest_kept..objects.len()).rev() {
         let rest = pose.bounds_of(objects[..kept].iter().copied()).radius();
         let is_open = |&object: &usize| Form::of(&scene.geometries[scene.objects[object].geometry]).is_sheet;
         // A label on a wall, with nothing else, is a wall.
@@ -83,8 +117,14 @@ fn drop_backdrops(scene: &Scene, pose: &Pose, objects: &mut Vec<usize>) {
 
 /// For a scene that is all sheets, such as a book on a ground.
 fn lying_on_the_largest(sheets: &[Sheet]) -> Bounds {
-    let Some(ground) = sheets.iter().map(|it| it.bounds).max_by(|a, b| a.radius().total_cmp(&b.radius())) else {
+    let Some(ground) = sheets.iter().max_by(|a, b| a.bounds.radius().total_cmp(&b.bounds.radius())) else {
         return Bounds::EMPTY;
     };
-    sheets.iter().map(|it| it.bounds).filter(|it| it.max.y > ground.max.y).fold(Bounds::EMPTY, Bounds::union)
+    let mut above = Bounds::EMPTY;
+    for sheet in sheets {
+        if sheet.bounds.max.y > ground.bounds.max.y {
+            above = above.union(sheet.bounds);
+        }
+    }
+    above
 }

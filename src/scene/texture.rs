@@ -17,6 +17,7 @@ pub struct Texture {
 #[derive(Clone, Copy)]
 pub struct UvTransform {
     pub offset: Vec2,
+    /// Radians, anticlockwise.
     pub rotation: f32,
     pub scale: Vec2,
 }
@@ -35,6 +36,7 @@ pub struct Sampler {
     pub minify: Filter,
     /// `None` reads the first level only.
     pub mipmaps: Option<Filter>,
+    /// Along u and v.
     pub wrap: [Wrap; 2],
 }
 
@@ -86,6 +88,7 @@ pub enum Texels {
 #[derive(Clone)]
 pub struct ImageLevel {
     pub size: UVec2,
+    /// RGBA, row by row from the top.
     pub texels: Vec<[u8; 4]>,
 }
 

@@ -21,6 +21,7 @@ impl Value {
         Self::Text(text.to_owned())
     }
 
+    /// Empty for a flag or a text.
     pub fn numbers(&self) -> &[f64] {
         if let Self::Numbers(numbers) = self { numbers } else { &[] }
     }
@@ -41,10 +42,10 @@ pub trait ToValue {
 }
 
 macro_rules! to_value {
-    ($($type:ty: |$it:ident| $value:expr;)*) => {$(
+    ($($type:ty: |$name:ident| $value:expr;)*) => {$(
         impl ToValue for $type {
             fn to_value(&self) -> Option<Value> {
-                let $it = self;
+                let $name = self;
                 Some($value)
             }
         }
@@ -52,18 +53,21 @@ macro_rules! to_value {
 }
 
 to_value! {
-    bool: |it| Value::Flag(*it);
-    u16: |it| Value::Numbers(vec![f64::from(*it)]);
-    u32: |it| Value::Numbers(vec![f64::from(*it)]);
-    f32: |it| Value::singles(&[*it]);
-    Vec2: |it| Value::singles(it.as_ref());
-    Vec3: |it| Value::singles(it.as_ref());
-    DVec3: |it| Value::Numbers(it.to_array().into());
-    UVec2: |it| Value::Text(format!("{}x{}", it.x, it.y));
-    String: |it| Value::text(it);
-    [u8; 3]: |it| Value::Text(format!("{:02x}{:02x}{:02x}", it[0], it[1], it[2]));
-    Environment: |it| Value::Text(if let Environment::File(path) = it { path.display().to_string() } else { it.name() });
-    Background: |it| match it {
+    bool: |flag| Value::Flag(*flag);
+    u16: |number| Value::Numbers(vec![f64::from(*number)]);
+    u32: |number| Value::Numbers(vec![f64::from(*number)]);
+    f32: |number| Value::singles(&[*number]);
+    Vec2: |vector| Value::singles(vector.as_ref());
+    Vec3: |vector| Value::singles(vector.as_ref());
+    DVec3: |vector| Value::Numbers(vector.to_array().into());
+    UVec2: |size| Value::Text(format!("{}x{}", size.x, size.y));
+    String: |text| Value::text(text);
+    [u8; 3]: |srgb| Value::Text(format!("{:02x}{:02x}{:02x}", srgb[0], srgb[1], srgb[2]));
+    Environment: |environment| match environment {
+        Environment::File(path) => Value::Text(path.display().to_string()),
+        built_in => Value::Text(built_in.name()),
+    };
+    Background: |background| match background {
         Background::Environment => Value::text("environment"),
         Background::Transparent => Value::text("transparent"),
         Background::Color(codes) => codes.to_value()?,

@@ -31,8 +31,9 @@ pub struct Files<'a> {
     pub access: &'a Access,
     /// For all that the scene file itself makes: images, shapes and copies. A model is read within its own.
     pub budget: Budget,
-    /// The files that it has counted.
+    /// The files whose bytes have been added to the budget.
     counted: HashSet<PathBuf>,
+    /// The index in the scene of each image so far, by its file's name and its use.
     images: HashMap<(String, Role), usize>,
     /// The images of the lights' falloff curves, by their texels.
     pub curves: HashMap<Vec<[u8; 4]>, usize>,
@@ -40,10 +41,13 @@ pub struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn new(folder: Option<&Path>, access: &'a Access) -> Result<Self> {
-        let confined = folder.filter(|_| access.root.is_some());
+        let confinement = match folder {
+            Some(folder) if access.root.is_some() => Some(Confinement::new(folder, access)?),
+            _ => None,
+        };
         Ok(Self {
             folder: folder.map(Path::to_owned),
-            confinement: confined.map(|folder| Confinement::new(folder, access)).transpose()?,
+            confinement,
             access,
             budget: Budget::default(),
             counted: HashSet::new(),
@@ -52,6 +56,7 @@ impl<'a> Files<'a> {
         })
     }
 
+    /// Where a file that the scene file names is, if it may be read.
     pub fn path(&self, name: &str) -> Result<PathBuf> {
         let name = name.replace('\\', "/");
         ensure!(!name.starts_with("//") && !name.contains("://"), "{name} is an address; latelight reads only files");
@@ -70,7 +75,10 @@ impl<'a> Files<'a> {
     }
 
     fn admit(&self, path: &Path, name: &str) -> Result<()> {
-        self.confinement.as_ref().map_or(Ok(()), |it| it.admit(path, name, WIDEN_THE_ROOT))
+        match &self.confinement {
+            Some(confinement) => confinement.admit(path, name, WIDEN_THE_ROOT),
+            None => Ok(()),
+        }
     }
 
     /// Adds a file's bytes to the budget, once under all of its names.
@@ -83,7 +91,12 @@ impl<'a> Files<'a> {
     }
 
     fn read(&mut self, name: &str) -> Result<Vec<u8>> {
-        let bytes = match name.strip_prefix(EXAMPLE).or(self.folder.is_none().then_some(name)) {
+        // All that a built-in scene names is built in, with the prefix or without.
+        let built_in_name = match name.strip_prefix(EXAMPLE) {
+            None if self.folder.is_none() => Some(name),
+            stripped => stripped,
+        };
+        let bytes = match built_in_name {
             Some(name) => EXAMPLES.get_file(name).map(|file| file.contents().to_vec()).context("it is not built in"),
             None => {
                 let path = self.path(name)?;
@@ -101,8 +114,11 @@ impl<'a> Files<'a> {
             return Ok(image);
         }
         let decoded = decode_texture(&value.blame(self.read(&name))?, role, &self.budget);
-        let image = Image { name: name.clone(), ..value.blame(decoded.and_then(|it| self.access.hand_over(it)))? };
-        Ok(*self.images.entry((name, role)).or_insert(scene.add_image(image)))
+        let decoded = value.blame(decoded)?;
+        let image = value.blame(self.access.hand_over(decoded))?;
+        let index = scene.add_image(Image { name: name.clone(), ..image });
+        self.images.insert((name, role), index);
+        Ok(index)
     }
 
     /// A .wgsl file, or the name of a built-in one.
@@ -112,13 +128,9 @@ impl<'a> Files<'a> {
             value.blame(self.read(name))?
         } else {
             let built_in: Vec<_> = EXAMPLES.get_dir("shaders").into_iter().flat_map(Dir::files).collect();
-            built_in[value.find(
-                "built-in shader",
-                name,
-                built_in.iter().filter_map(|it| it.path().file_stem()?.to_str()),
-            )?]
-            .contents()
-            .to_vec()
+            let names = built_in.iter().filter_map(|file| file.path().file_stem()?.to_str());
+            let index = value.find("built-in shader", name, names)?;
+            built_in[index].contents().to_vec()
         };
         shader::expand(name, &text::decode(&bytes).with_context(|| name.to_owned())?)
     }

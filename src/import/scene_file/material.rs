@@ -14,17 +14,30 @@ use crate::import::{
 };
 use crate::scene::{
     Casting, Object, Scene,
+    geometry::MOST_UV_SETS,
     material::{Alpha, Factor, Material, Model, Screen, Slot},
-    property::Property,
+    origins::MirrorMaterial,
+    property::{OPACITY_LIMITS, Property},
     settings::Choice,
     shader::UserShader,
     state::{Blend, BlendMode, BlendOperation, Cull, DepthTest, State, Stencil, StencilTest, StencilWrite},
     texture::UvTransform,
 };
 
-/// A material, and a second one that each of its objects is also drawn with.
-pub type Companion = (usize, Material);
+/// An outline or an X-ray: a second material that each object of the first is also drawn with.
+pub struct Companion {
+    original: usize,
+    material: Material,
+}
 
+/// A texture that a material can be given.
+struct TextureKey {
+    name: String,
+    slot: Slot,
+    role: Role,
+}
+
+/// Changes the scene's material at `index` by what the table says.
 pub fn read(
     table: &Table,
     index: usize,
@@ -33,6 +46,36 @@ pub fn read(
     companions: &mut Vec<Companion>,
 ) -> Result<()> {
     let mut material = scene.materials[index].clone();
+    factors(table, &mut material)?;
+    table.set(&Property::Opacity.key(), &mut material.base_color.w, |value| value.within_limits(OPACITY_LIMITS))?;
+    table.set("model", &mut material.model, Value::choice)?;
+    table.set(&Property::DoubleSided.key(), &mut material.double_sided, Value::flag)?;
+    alpha_mode(table, &mut material)?;
+    state(table, &mut material.state)?;
+
+    if let Some(name) = table.get("shader") {
+        material.shader = Some(Box::new(UserShader { material: Some(index), ..files.shader(name)? }));
+    }
+    if let Some(shader) = &mut material.shader {
+        set_parameters(table, shader)?;
+    }
+    let mut material = textures(table, material, files, scene)?;
+    screen(table, &mut material, scene)?;
+
+    if let Some(value) = table.get("outline") {
+        let outline = value.table(|table| outline(table, &material))?;
+        companions.push(Companion { original: index, material: outline });
+    }
+    if let Some(color) = table.read("x-ray", Value::tint)? {
+        companions.push(Companion { original: index, material: x_ray(&material, color) });
+        // The X-ray is drawn before the object itself, so that only other things count as hiding it.
+        material.state.order += 1;
+    }
+    scene.materials[index] = material;
+    Ok(())
+}
+
+fn factors(table: &Table, material: &mut Material) -> Result<()> {
     for &factor in Factor::ALL {
         let Some(value) = table.get(&Property::Factor(factor).key()) else { continue };
         match material.factor(factor).len() {
@@ -43,104 +86,114 @@ pub fn read(
             _ => material.set(factor, &value.color(factor.range().end().min(BRIGHTEST_TINT))?.to_array()),
         }
     }
-    table.set("opacity", &mut material.base_color.w, |it| it.within(0.0, 1.0))?;
-    table.set("model", &mut material.model, Value::choice)?;
-    table.set("double-sided", &mut material.double_sided, Value::flag)?;
-    let gives_alpha = table.get("opacity").is_some() || table.get("base-color").is_some_and(|it| it.items().len() == 4);
-    if table.get("blend").is_some() || (gives_alpha && material.base_color.w < 1.0) {
-        material.alpha = Alpha::Blend;
-    }
-    table.set("alpha", &mut material.alpha, Value::choice)?;
-    state(table, &mut material.state)?;
-
-    table.set("shader", &mut material.shader, |it| {
-        Ok(Some(Box::new(UserShader { material: Some(index), ..files.shader(it)? })))
-    })?;
-    material.shader.as_mut().map(|shader| set_parameters(table, shader)).transpose()?;
-    let mut material = textures(table, material, files, scene)?;
-
-    table.set("mirror", &mut material.screen, |it| Ok(it.flag()?.then_some(Screen::Mirror)))?;
-    table.set("monitor", &mut material.screen, |it| it.table(|it| monitor(it, scene)).map(Some))?;
-    if matches!(material.screen, Some(Screen::Camera(..))) && material.emission == Vec3::ZERO {
-        material.emission = Vec3::ONE;
-    }
-    companions.extend(table.read("outline", |it| it.table(|it| outline(it, &material)))?.map(|it| (index, it)));
-    if let Some(color) = table.read("x-ray", Value::tint)? {
-        // Drawn before the object itself, so that only other things count as hiding it.
-        let state = State { depth_test: DepthTest::Farther, ..material.state };
-        let x_ray = companion_of(&material, "x-ray", color.extend(0.6));
-        companions.push((index, Material { alpha: Alpha::Blend, state, ..x_ray }));
-        material.state.order += 1;
-    }
-    scene.materials[index] = material;
     Ok(())
 }
 
+/// A blend mode, or an alpha below 1, means blending unless the table names another mode.
+fn alpha_mode(table: &Table, material: &mut Material) -> Result<()> {
+    let base_color = table.get(&Property::Factor(Factor::BaseColor).key());
+    let gives_alpha =
+        table.get(&Property::Opacity.key()).is_some() || base_color.is_some_and(|color| color.items().len() == 4);
+    if table.get("blend").is_some() || (gives_alpha && material.base_color.w < 1.0) {
+        material.alpha = Alpha::Blend;
+    }
+    table.set(&Property::Alpha.key(), &mut material.alpha, Value::choice)
+}
+
 fn state(table: &Table, state: &mut State) -> Result<()> {
-    let explicit = |it: &Table| {
-        let (source, destination) = (it.need("source")?.choice()?, it.need("destination")?.choice()?);
-        Ok(Blend::Explicit {
-            source,
-            destination,
-            operation: it.read("operation", Value::choice)?.unwrap_or(BlendOperation::Add),
-        })
-    };
-    let stencil = |it: &Table| {
-        let (test, write) = (it.read("test", Value::choice)?, it.read("write", Value::choice)?);
-        let reference = it.read("reference", |it| it.within(0.0, 255.0))?.unwrap_or(1.0) as u8;
-        Ok(Some(Stencil {
-            reference,
-            test: test.unwrap_or(StencilTest::Always),
-            write: write.unwrap_or(StencilWrite::Keep),
-        }))
-    };
-    let mask = |it: Value| {
-        let letters = Some(it.text()?).filter(|letters| letters.chars().all(|letter| "rgb".contains(letter)));
-        letters
-            .map(|letters| ['r', 'g', 'b'].map(|it| letters.contains(it)))
-            .ok_or_else(|| it.error("expected some of the letters rgb"))
-    };
-    table.set("blend", &mut state.blend, |it| {
-        if it.is_table() { it.table(explicit) } else { it.choice::<BlendMode>().map(Blend::Named) }
-    })?;
-    table.set("cull", &mut state.cull, |it| it.choice().map(Some))?;
+    table.set("blend", &mut state.blend, blend)?;
+    table.set("cull", &mut state.cull, |value| value.choice().map(Some))?;
     table.set("depth-test", &mut state.depth_test, Value::choice)?;
-    table.set("depth-write", &mut state.depth_write, |it| it.flag().map(Some))?;
+    table.set("depth-write", &mut state.depth_write, |value| value.flag().map(Some))?;
     table.set("depth-primed", &mut state.is_depth_primed, Value::flag)?;
-    table.set("stencil", &mut state.stencil, |it| it.table(stencil))?;
-    table.set("color-mask", &mut state.color_mask, mask)?;
-    table.set("order", &mut state.order, |it| Ok(it.within(-1e6, 1e6)? as i32))
+    table.set("stencil", &mut state.stencil, |value| value.table(stencil).map(Some))?;
+    table.set("color-mask", &mut state.color_mask, color_mask)?;
+    table.set("order", &mut state.order, |value| Ok(value.within(-1e6, 1e6)? as i32))
+}
+
+/// A mode's name, or a table of factors.
+fn blend(value: Value) -> Result<Blend> {
+    if !value.is_table() {
+        return value.choice::<BlendMode>().map(Blend::Named);
+    }
+    value.table(|table| {
+        let source = table.need("source")?.choice()?;
+        let destination = table.need("destination")?.choice()?;
+        let operation = table.read("operation", Value::choice)?.unwrap_or(BlendOperation::Add);
+        Ok(Blend::Explicit { source, destination, operation })
+    })
+}
+
+fn stencil(table: &Table) -> Result<Stencil> {
+    let test = table.read("test", Value::choice)?.unwrap_or(StencilTest::Always);
+    let write = table.read("write", Value::choice)?.unwrap_or(StencilWrite::Keep);
+    let reference = table.read("reference", |value| value.within(0.0, 255.0))?.unwrap_or(1.0) as u8;
+    Ok(Stencil { reference, test, write })
+}
+
+fn color_mask(value: Value) -> Result<[bool; 3]> {
+    let letters = value.text()?;
+    if !letters.chars().all(|letter| "rgb".contains(letter)) {
+        return Err(value.error("expected some of the letters rgb"));
+    }
+    Ok(['r', 'g', 'b'].map(|channel| letters.contains(channel)))
+}
+
+/// Its shader's textures come first, so that their names win over the standard ones.
+fn texture_keys(material: &Material) -> Vec<TextureKey> {
+    let mut keys = Vec::new();
+    if let Some(shader) = &material.shader {
+        for ((name, encoding), slot) in shader.textures.iter().zip(Slot::USER) {
+            keys.push(TextureKey { name: name.clone(), slot, role: Role::plain(*encoding) });
+        }
+    }
+    for &slot in Slot::ALL {
+        if !Slot::USER.contains(&slot) {
+            let role = Role::of(slot, material.hides_clear_texels());
+            keys.push(TextureKey { name: slot.name().to_owned(), slot, role });
+        }
+    }
+    keys
 }
 
 fn textures(table: &Table, mut material: Material, files: &mut Files, scene: &mut Scene) -> Result<Material> {
-    let users = material
-        .shader
-        .iter()
-        .flat_map(|it| it.textures.clone())
-        .zip(Slot::USER)
-        .map(|((name, encoding), slot)| (name, slot, Role::plain(encoding)));
-    let standard = Slot::ALL
-        .iter()
-        .filter(|slot| !Slot::USER.contains(slot))
-        .map(|&slot| (slot.name().to_owned(), slot, Role::of(slot, material.hides_clear_texels())));
-    let slots: Vec<_> = users.chain(standard).collect();
-    let tiling = table
-        .read("tiling", Value::doubles::<2>)?
-        .map(|it| UvTransform { scale: Vec2::from(it.map(|it| it as f32)), ..UvTransform::IDENTITY });
-    let light_uv_set = table.read("light-map-uv-set", |it| it.within(0.0, 7.0))?.unwrap_or(0.0) as usize;
+    let keys = texture_keys(&material);
+    let tiling = table.read("tiling", Value::doubles::<2>)?;
+    let tiling = tiling.map(|[u, v]| UvTransform { scale: Vec2::new(u as f32, v as f32), ..UvTransform::IDENTITY });
+    let last_uv_set = (MOST_UV_SETS - 1) as f32;
+    let light_uv_set = table.read("light-map-uv-set", |value| value.within(0.0, last_uv_set))?.unwrap_or(0.0) as usize;
     for (name, value) in table.named("textures")? {
-        let (_, slot, role) = slots[value.find("texture", name, slots.iter().map(|it| it.0.as_str()))?];
-        material = material.with_texture(slot, files.image(value, role, scene)?);
-        for texture in material.textures[slot as usize].iter_mut() {
-            (texture.transform, texture.uv_set) = if slot == Slot::Light { (None, light_uv_set) } else { (tiling, 0) };
+        let key = &keys[value.find("texture", name, keys.iter().map(|key| key.name.as_str()))?];
+        material = material.with_texture(key.slot, files.image(value, key.role, scene)?);
+        if let Some(texture) = &mut material.textures[key.slot as usize] {
+            // A light map covers its surface once, so it is never tiled.
+            if key.slot == Slot::Light {
+                texture.uv_set = light_uv_set;
+            } else {
+                texture.transform = tiling;
+            }
         }
     }
     Ok(material)
 }
 
+fn screen(table: &Table, material: &mut Material, scene: &Scene) -> Result<()> {
+    if let Some(is_mirror) = table.read("mirror", Value::flag)? {
+        material.screen = is_mirror.then_some(Screen::Mirror);
+    }
+    if let Some(value) = table.get("monitor") {
+        material.screen = Some(value.table(|table| monitor(table, scene))?);
+    }
+    // The picture takes the place of the emission texture, so with no emission it would not show.
+    if matches!(material.screen, Some(Screen::Camera(..))) && material.emission == Vec3::ZERO {
+        material.emission = Vec3::ONE;
+    }
+    Ok(())
+}
+
 fn monitor(table: &Table, scene: &Scene) -> Result<Screen> {
     let name = table.need("camera")?;
-    let camera = name.find("camera", name.text()?, scene.cameras.iter().map(|it| it.name.as_str()))?;
+    let camera = name.find("camera", name.text()?, scene.cameras.iter().map(|camera| camera.name.as_str()))?;
     let size = table.read("size", Value::doubles)?.unwrap_or([512.0; 2]);
     Ok(Screen::Camera(camera, UVec2::from(size.map(|side| side.clamp(1.0, 8192.0) as u32))))
 }
@@ -153,8 +206,11 @@ fn companion_of(material: &Material, role: &str, base_color: Vec4) -> Material {
         shader: material.shader.clone(),
         ..Material::default().named(&format!("{}'s {role}", material.name))
     };
-    Slot::USER.iter().for_each(|&slot| companion.textures[slot as usize] = material.texture(slot));
+    for slot in Slot::USER {
+        companion.textures[slot as usize] = material.texture(slot);
+    }
     if material.alpha == Alpha::Opaque {
+        // With no holes to cut, only the shader's vertex function is wanted.
         if let Some(shader) = &mut companion.shader {
             shader.code = shader.code.replace("edit_surface", "unused_surface").into();
         }
@@ -167,30 +223,45 @@ fn companion_of(material: &Material, role: &str, base_color: Vec4) -> Material {
     Material { alpha: Alpha::Mask, borrows_holes: true, ..companion }
 }
 
+/// An inverted hull: the back faces, pushed out along their normals.
 fn outline(table: &Table, material: &Material) -> Result<Material> {
-    let [width, pixels] = ["width", "pixels"].map(|key| table.read(key, |it| it.within(0.0, 1e3)));
-    let width = width?;
+    let width = table.read("width", |value| value.within(0.0, 1e3))?;
+    let pixels = table.get("pixels");
     let color = table.read("color", Value::tint)?.unwrap_or(Vec3::ZERO);
+    let extrusion_pixels = match pixels {
+        Some(pixels) => pixels.within(0.0, 1e3)?,
+        None if width.is_some() => 0.0,
+        None => 2.0,
+    };
     Ok(Material {
         extrusion: width.unwrap_or(0.0),
-        extrusion_pixels: pixels?.unwrap_or(if width.is_some() { 0.0 } else { 2.0 }),
+        extrusion_pixels,
         state: State { cull: Some(Cull::Front), ..State::PLAIN },
         ..companion_of(material, "outline", color.extend(1.0))
     })
+}
+
+/// Shows the object only where something else is in front of it.
+fn x_ray(material: &Material, color: Vec3) -> Material {
+    Material {
+        alpha: Alpha::Blend,
+        state: State { depth_test: DepthTest::Farther, ..material.state },
+        ..companion_of(material, "x-ray", color.extend(0.6))
+    }
 }
 
 /// Adds the objects that outlines and X-rays are, and gives each mirror a material of its own.
 pub fn finish(scene: &mut Scene, companions: Vec<Companion>, budget: &Budget) -> Result<()> {
     /// With its buffer and its bind group in the renderer.
     const BYTES_PER_MATERIAL: usize = 8 << 10;
-    for (original, companion) in companions {
-        let material = scene.add_material(companion);
-        let copies = scene.objects.iter().filter(|it| it.material == original).map(|&it| Object {
-            material,
-            casts: Casting::Off,
-            ..it
-        });
-        let copies: Vec<_> = copies.collect();
+    for companion in companions {
+        let material = scene.add_material(companion.material);
+        let mut copies = Vec::new();
+        for &object in &scene.objects {
+            if object.material == companion.original {
+                copies.push(Object { material, casts: Casting::Off, ..object });
+            }
+        }
         budget.spend(copies.len() as u64, BYTES_PER_OBJECT).context("its outlines and X-rays")?;
         scene.objects.extend(copies);
     }
@@ -198,8 +269,10 @@ pub fn finish(scene: &mut Scene, companions: Vec<Companion>, budget: &Budget) ->
         let material = scene.material_of(index);
         if material.screen == Some(Screen::Mirror) {
             budget.spend(1, BYTES_PER_MATERIAL).context("its mirrors")?;
-            let (twin, object) = (scene.add_material(material.clone()), &mut scene.objects[index]);
-            scene.origins.twins.push((twin, std::mem::replace(&mut object.material, twin)));
+            let original = scene.objects[index].material;
+            let copy = scene.add_material(material.clone());
+            scene.objects[index].material = copy;
+            scene.origins.mirror_materials.push(MirrorMaterial { copy, original });
         }
     }
     Ok(())

@@ -59,7 +59,10 @@ pub fn import(path: &Path, access: &Access) -> Result<(Scene, Settings)> {
         None if access.text.is_some() => (Vec::new(), path.parent()),
         None => (read_file(path)?, path.parent()),
     };
-    let text = access.text.as_deref().map_or_else(|| scene_text(&bytes), |text| Ok(text.to_owned()))?;
+    let text = match access.text.as_deref() {
+        Some(text) => text.to_owned(),
+        None => scene_text(&bytes)?,
+    };
     let mut reader = Reader {
         scene: Scene::default(),
         files: Files::new(folder, access)?,
@@ -83,22 +86,24 @@ pub fn scene_text(bytes: &[u8]) -> Result<String> {
 /// In "maps\tile.png" a backslash is no escape. Text that ends in a file's extension is taken for a path.
 pub fn with_forward_slashes(text: &str) -> String {
     let is_path = |piece: &str| {
-        piece
-            .rsplit_once('.')
-            .is_some_and(|(_, end)| (2..=4).contains(&end.len()) && end.chars().all(|it| it.is_ascii_alphanumeric()))
+        let Some((_, extension)) = piece.rsplit_once('.') else { return false };
+        (2..=4).contains(&extension.len()) && extension.chars().all(|letter| letter.is_ascii_alphanumeric())
     };
-    text.split('"')
+    let pieces: Vec<_> = text
+        .split('"')
         .map(|piece| if is_path(piece) { piece.replace("\\\\", "/").replace('\\', "/") } else { piece.to_owned() })
-        .collect::<Vec<_>>()
-        .join("\"")
+        .collect();
+    pieces.join("\"")
 }
 
 struct Reader<'a> {
     scene: Scene,
     files: Files<'a>,
+    /// Each model that has been read, for further entries to share.
     models: HashMap<model::Source, SharedModel>,
+    /// Outlines and X-rays, which are added once all objects are there.
     companions: Vec<material::Companion>,
-    /// The file's own.
+    /// The indices of the materials that the file itself declares.
     materials: Vec<usize>,
 }
 
@@ -109,55 +114,77 @@ impl Reader<'_> {
             return Err(version.error(format!("this latelight reads scene files of version {VERSION}")));
         }
         self.scene.animations.push(Animation { name: "All".to_owned(), channels: Vec::new() });
-        root.each("cameras", |it, address| {
-            let node = place::add_nodes(it, address, &self.files.budget, 0, &mut self.scene)?[0];
-            camera::add(it, node, &mut self.scene)
-        })?;
-        let mut settings =
-            Settings { camera: self.scene.cameras.first().map(|_| "0".to_owned()), ..Settings::default() };
-        root.read("settings", |it| it.table(|it| self.settings(it, &mut settings)))?;
-        for (name, value) in root.named("materials")? {
-            let index = self.scene.add_material(Material::plain(Vec3::splat(0.8), 0.0, 0.5).named(name));
-            self.materials.push(index);
-            self.scene.origins.own.push((Thing::Material(index), Address::Material(name.to_owned())));
-            value.table(|it| material::read(it, index, &mut self.files, &mut self.scene, &mut self.companions))?;
+
+        // Each section comes after those that it can name: materials name cameras, and shapes name materials.
+        root.each("cameras", |table, address| self.camera(table, address))?;
+        let mut settings = Settings::default();
+        if !self.scene.cameras.is_empty() {
+            settings.camera = Some("0".to_owned());
         }
-        root.each("models", |it, address| self.model(it, address))?;
+        if let Some(value) = root.get("settings") {
+            value.table(|table| self.settings(table, &mut settings))?;
+        }
+        for (name, value) in root.named("materials")? {
+            value.table(|table| self.material(table, name))?;
+        }
+        root.each("models", |table, address| self.model(table, address))?;
         let mut geometries = HashMap::new();
-        root.each("shapes", |it, address| self.shape(it, address, &mut geometries))?;
-        root.each("lights", |it, address| {
-            let light =
-                light::read(it, it.need("type")?.choice::<LightType>()?.light(0), &mut self.files, &mut self.scene)?;
-            for node in place::add_nodes(it, address, &self.files.budget, 0, &mut self.scene)? {
-                self.scene.origins.own.push((Thing::Light(self.scene.lights.len()), address.clone()));
-                self.scene.lights.push(Light { node, ..light.clone() });
-            }
-            Ok(())
-        })?;
-        root.each("probes", |it, _| {
-            let bounds = Bounds::of_points([it.need("min")?.vector()?, it.need("max")?.vector()?]);
-            self.scene
-                .probes
-                .push(Probe { position: it.read("position", Value::vector)?.unwrap_or(bounds.centre()), bounds });
-            Ok(())
-        })?;
-        root.each("passes", |it, address| {
-            self.scene.origins.own.push((Thing::Effect(self.scene.effects.len()), address.clone()));
-            let mut shader = self.files.shader(it.need("shader")?)?;
-            shader::set_parameters(it, &mut shader)?;
-            self.scene
-                .effects
-                .push(Effect { shader, stage: it.read("stage", Value::choice)?.unwrap_or(EffectStage::BeforeTonemap) });
-            Ok(())
-        })?;
+        root.each("shapes", |table, address| self.shape(table, address, &mut geometries))?;
+        root.each("lights", |table, address| self.light(table, address))?;
+        root.each("probes", |table, _| self.probe(table))?;
+        root.each("passes", |table, address| self.effect(table, address))?;
         Ok(settings)
+    }
+
+    fn camera(&mut self, table: &Table, address: &Address) -> Result<()> {
+        // A camera has no copies, so there is one node.
+        let nodes = place::add_nodes(table, address, &self.files.budget, 0, &mut self.scene)?;
+        camera::add(table, nodes[0], &mut self.scene)
+    }
+
+    fn material(&mut self, table: &Table, name: &str) -> Result<()> {
+        let index = self.scene.add_material(default_material().named(name));
+        self.materials.push(index);
+        self.scene.origins.declare(Thing::Material(index), Address::Material(name.to_owned()));
+        material::read(table, index, &mut self.files, &mut self.scene, &mut self.companions)
+    }
+
+    fn light(&mut self, table: &Table, address: &Address) -> Result<()> {
+        let kind: LightType = table.need("type")?.choice()?;
+        // Node 0 is a stand-in: each copy gets its own.
+        let light = light::read(table, kind.light(0), &mut self.files, &mut self.scene)?;
+        for node in place::add_nodes(table, address, &self.files.budget, 0, &mut self.scene)? {
+            self.scene.origins.declare(Thing::Light(self.scene.lights.len()), address.clone());
+            self.scene.lights.push(Light { node, ..light.clone() });
+        }
+        Ok(())
+    }
+
+    fn probe(&mut self, table: &Table) -> Result<()> {
+        let bounds = Bounds::of_points([table.need("min")?.vector()?, table.need("max")?.vector()?]);
+        let position = table.read("position", Value::vector)?.unwrap_or(bounds.centre());
+        self.scene.probes.push(Probe { position, bounds });
+        Ok(())
+    }
+
+    fn effect(&mut self, table: &Table, address: &Address) -> Result<()> {
+        self.scene.origins.declare(Thing::Effect(self.scene.effects.len()), address.clone());
+        let mut shader = self.files.shader(table.need("shader")?)?;
+        shader::set_parameters(table, &mut shader)?;
+        let stage = table.read("stage", Value::choice)?.unwrap_or(EffectStage::BeforeTonemap);
+        self.scene.effects.push(Effect { shader, stage });
+        Ok(())
     }
 
     fn settings(&self, table: &Table, settings: &mut Settings) -> Result<()> {
         for name in Settings::KEYS.iter().map(|key| key.name()) {
             let Some(value) = table.get(&name) else { continue };
-            value.blame(settings.set(&name, &value.as_typed(if name == "size" { "x" } else { "," })?))?;
-            if let (Environment::File(path), "environment") = (&mut settings.environment, name.as_str()) {
+            let separator = if name == "size" { "x" } else { "," };
+            value.blame(settings.set(&name, &value.as_typed(separator)?))?;
+            // The file's name is relative to the scene file.
+            if name == "environment"
+                && let Environment::File(path) = &mut settings.environment
+            {
                 *path = value.blame(self.files.environment(&path.to_string_lossy()))?;
             }
         }
@@ -169,6 +196,7 @@ impl Reader<'_> {
         Ok(self.materials[value.find("material", value.text()?, names)?])
     }
 
+    /// `geometries` has the geometry of each shape and segment count so far, for further entries to share.
     fn shape(
         &mut self,
         table: &Table,
@@ -176,7 +204,7 @@ impl Reader<'_> {
         geometries: &mut HashMap<(shape::Shape, u32), usize>,
     ) -> Result<()> {
         let shape: shape::Shape = table.need("shape")?.choice()?;
-        let segments = table.read("segments", |it| it.within(1.0, 512.0))?.unwrap_or(1.0) as u32;
+        let segments = table.read("segments", |value| value.within(1.0, 512.0))?.unwrap_or(1.0) as u32;
         let geometry = match geometries.entry((shape, segments)) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(new) => {
@@ -185,12 +213,20 @@ impl Reader<'_> {
                 *new.insert(self.scene.add_geometry(geometry))
             }
         };
-        let material = table.read("material", |it| self.material_named(it))?;
-        let material = material.unwrap_or_else(|| self.scene.add_material(Material::plain(Vec3::splat(0.8), 0.0, 0.5)));
+        let material = match table.get("material") {
+            Some(name) => self.material_named(name)?,
+            None => self.scene.add_material(default_material()),
+        };
+        // Node 0 is a stand-in: each copy gets its own.
         let mut object = Object::new(0, geometry, material);
         shape::object(table, &mut object)?;
         let nodes = place::add_nodes(table, address, &self.files.budget, 0, &mut self.scene)?;
         self.scene.objects.extend(nodes.into_iter().map(|node| Object { node, ..object }));
         Ok(())
     }
+}
+
+/// A light grey non-metal, for what the file says no more about.
+fn default_material() -> Material {
+    Material::plain(Vec3::splat(0.8), 0.0, 0.5)
 }

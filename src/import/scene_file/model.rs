@@ -16,7 +16,8 @@ use crate::{
     scene::{
         Scene,
         material::Material,
-        origins::{Address, List, in_each_copy, places_of},
+        origins::{Address, List, Spans, in_each_copy, places_of},
+        property::Property,
         settings::{Choice, Settings},
     },
 };
@@ -27,14 +28,27 @@ pub type Source = (Option<PathBuf>, gltf::Options);
 /// The settings that a scene file has for each model.
 pub const CHOICES: [&str; 3] = ["scene", "variant", "animation"];
 
+/// What the scene file says of one thing in a model.
+struct Override<'a> {
+    /// Whether its key is of the form `NAME#2`.
+    is_numbered: bool,
+    /// The thing's place in its list, within the model.
+    place: usize,
+    value: Value<'a>,
+}
+
 impl Reader<'_> {
     pub(super) fn model(&mut self, table: &Table, address: &Address) -> Result<()> {
-        let (file, mut settings) = (table.need("file")?, Settings::default());
+        let file = table.need("file")?;
+        let mut settings = Settings::default();
         for key in CHOICES {
-            table.read(key, |it| settings.set(key, &it.as_typed("")?))?;
+            if let Some(value) = table.get(key) {
+                settings.set(key, &value.as_typed("")?)?;
+            }
         }
-        let (name, hides_clear_texels) = (file.text()?, changed_alpha_modes(table)?);
-        let path = file.blame((name != DEMO).then(|| self.files.path(name)).transpose())?;
+        let name = file.text()?;
+        let hides_clear_texels = changed_alpha_modes(table)?;
+        let path = if name == DEMO { None } else { Some(file.blame(self.files.path(name))?) };
         let options =
             gltf::Options { scene: settings.scene.clone(), variant: settings.variant.clone(), hides_clear_texels };
         let real_path = path.clone().map(|path| path.canonicalize().unwrap_or(path));
@@ -43,10 +57,15 @@ impl Reader<'_> {
             Entry::Vacant(new) => {
                 let read = match &path {
                     Some(path) => gltf::import(path, self.files.access, &options),
-                    None => Ok(builtin::demo().0),
+                    None => {
+                        let (demo, _) = builtin::demo();
+                        Ok(demo)
+                    }
                 };
                 let model = file.blame(read.with_context(|| format!("cannot open {name}")))?;
-                path.inspect(|path| self.files.earn_from(path));
+                if let Some(path) = &path {
+                    self.files.earn_from(path);
+                }
                 new.insert(self.scene.share(model))
             }
         };
@@ -58,33 +77,48 @@ impl Reader<'_> {
         let copies = self.scene.place_model(model, &parents, clips);
 
         for &list in List::ALL {
-            let (mut changes, mut missing, entries) = (Vec::new(), Vec::new(), table.named(list.name())?);
-            let names = if entries.is_empty() { Vec::new() } else { self.scene.names_in(&copies[0], list) };
-            for (key, value) in entries {
-                let places = places_of(key, &names);
-                if places.is_empty() {
-                    missing.extend(
-                        value.find(list.name().trim_end_matches('s'), key, names.iter().map(AsRef::as_ref)).err(),
-                    );
-                }
-                changes.extend(places.into_iter().map(|place| (names[place] != key, place, value)));
-            }
-            // A model that has been exported again may have lost a name, and the window is where that gets mended.
-            for error in missing {
-                if !self.files.access.is_attended {
-                    return Err(error);
-                }
-                self.scene.warnings.push(error.to_string());
-            }
-            // What is said of one thing wins over what is said of all of its name.
-            changes.sort_by_key(|&(is_numbered, ..)| is_numbered);
-            for (_, place, value) in changes {
-                for index in in_each_copy(&copies, list, place) {
-                    value.table(|it| self.change(list, index, it))?;
-                }
-            }
+            self.apply_overrides(table, list, &copies)?;
         }
         self.scene.origins.models.push(copies);
+        Ok(())
+    }
+
+    /// Changes one of a model's lists, in each of its copies, by what its entry says.
+    fn apply_overrides(&mut self, model: &Table, list: List, copies: &[Spans]) -> Result<()> {
+        let entries = model.named(list.name())?;
+        if entries.is_empty() {
+            return Ok(());
+        }
+        let names = self.scene.names_in(&copies[0], list);
+        let kind = list.name().trim_end_matches('s');
+        let mut overrides = Vec::new();
+        let mut missing = Vec::new();
+        for (key, value) in entries {
+            let places = places_of(key, &names);
+            // `find` words the error, with the nearest name.
+            if places.is_empty()
+                && let Err(error) = value.find(kind, key, names.iter().map(AsRef::as_ref))
+            {
+                missing.push(error);
+            }
+            for place in places {
+                overrides.push(Override { is_numbered: names[place] != key, place, value });
+            }
+        }
+        // A model that has been exported again may have lost a name, and the window is where that gets mended.
+        for error in missing {
+            if !self.files.access.is_attended {
+                return Err(error);
+            }
+            self.scene.warnings.push(error.to_string());
+        }
+        // What is said of one thing wins over what is said of all of its name.
+        overrides.sort_by_key(|entry| entry.is_numbered);
+        for Override { place, value, .. } in overrides {
+            for index in in_each_copy(copies, list, place) {
+                value.table(|table| self.change(list, index, table))?;
+            }
+        }
         Ok(())
     }
 
@@ -96,14 +130,16 @@ impl Reader<'_> {
             List::Objects => {
                 let mut object = self.scene.objects[index];
                 shape::object(table, &mut object)?;
-                table.set("material", &mut object.material, |it| self.material_named(it))?;
+                table.set("material", &mut object.material, |name| self.material_named(name))?;
                 self.scene.objects[index] = object;
                 object.node
             }
             List::Lights => {
-                // Its type may have changed in the same way.
+                // A model that has been exported again may have a spot light no more. Asking for its keys keeps
+                // them from being refused as unknown.
                 if self.files.access.is_attended {
-                    _ = ["inner-angle", "outer-angle"].map(|key| table.get(key));
+                    table.get(&Property::InnerAngle.key());
+                    table.get(&Property::OuterAngle.key());
                 }
                 self.scene.lights[index] =
                     light::read(table, self.scene.lights[index].clone(), &mut self.files, &mut self.scene)?;
@@ -113,7 +149,7 @@ impl Reader<'_> {
         };
         let node = &mut self.scene.nodes[node];
         node.transform = place::transform(table, node.transform)?;
-        table.set("visible", &mut node.visible, Value::flag)
+        table.set(&Property::Visible.key(), &mut node.visible, Value::flag)
     }
 }
 
@@ -127,7 +163,10 @@ fn changed_alpha_modes(model: &Table) -> Result<BTreeMap<String, bool>> {
             (Some(alpha), None) => alpha.text()? != "opaque",
             (None, None) => continue,
         };
-        let name = key.rsplit_once('#').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(key, |it| it.0);
+        let name = match key.rsplit_once('#') {
+            Some((name, number)) if number.parse::<u32>().is_ok() => name,
+            _ => key,
+        };
         changed.insert(name.to_owned(), hides);
     }
     Ok(changed)
@@ -139,7 +178,7 @@ fn bytes_of_a_copy(model: &Scene, holder: &Scene) -> usize {
     const BYTES_PER_DEFORMED_VERTEX: usize = 40;
     let joints: usize = model.skins.iter().map(Vec::len).sum();
     let things = model.nodes.len().max(model.objects.len()) + model.lights.len() + joints;
-    let deformed = model.objects.iter().filter(|it| it.rig.is_some());
-    let vertices: usize = deformed.map(|it| holder.geometries[it.geometry].positions.len()).sum();
+    let deformed = model.objects.iter().filter(|object| object.rig.is_some());
+    let vertices: usize = deformed.map(|object| holder.geometries[object.geometry].positions.len()).sum();
     things * BYTES_PER_OBJECT + vertices * BYTES_PER_DEFORMED_VERTEX
 }

@@ -19,17 +19,26 @@ pub const MOST_SCATTERED_LIGHTS: u32 = 1 << 21;
 
 /// A setting as users meet it.
 pub struct Key {
+    /// Its name in [`Settings`].
     field: &'static str,
+    /// What stands for its value in the command line's help.
     pub placeholder: &'static str,
     pub help: &'static str,
 }
 
 impl Key {
     pub fn name(&self) -> String {
-        self.field.replace('_', "-")
+        user_name(self.field)
     }
 }
 
+/// A field's name as it is spelt on the command line and in scene files.
+fn user_name(field: &str) -> String {
+    field.replace('_', "-")
+}
+
+/// Each row is a line of help, then `field: type = default, "PLACEHOLDER" => parser`.
+/// An optional setting may end in `or "word"`: the word that stands for `None`.
 macro_rules! settings {
     ($(#[doc = $help:literal] $field:ident: $type:ty = $default:expr, $placeholder:literal => $parse:expr $(, or $word:literal)?;)*) => {
         #[derive(Clone, Debug, PartialEq)]
@@ -49,10 +58,14 @@ macro_rules! settings {
 
             /// The names and values that turn `base` into these. One that has no value here is left out.
             pub fn changes_from(&self, base: &Self) -> Vec<(String, Value)> {
-                let values = [$(
-                    self.$field.to_value()$(.or(Some(Value::text($word))))?.filter(|_| self.$field != base.$field),
-                )*];
-                Self::KEYS.iter().zip(values).filter_map(|(key, value)| Some((key.name(), value?))).collect()
+                let mut changes = Vec::new();
+                $(
+                    let value = self.$field.to_value()$(.or(Some(Value::text($word))))?;
+                    if self.$field != base.$field && let Some(value) = value {
+                        changes.push((user_name(stringify!($field)), value));
+                    }
+                )*
+                changes
             }
 
             /// Sets one setting from text.

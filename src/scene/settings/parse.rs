@@ -11,11 +11,16 @@ use crate::scene::names::printable;
 /// `off` also stands for a choice named `none`, and `on` for one named `auto`.
 pub fn choice<T: Choice>(text: &str) -> Result<T> {
     let named = |name: &str| T::ALL.iter().copied().find(|option| option.name().eq_ignore_ascii_case(name));
-    let switched = || named(if switch(text).ok()? { "auto" } else { "none" });
-    named(text).or_else(switched).with_context(|| {
-        let names: Vec<_> = T::ALL.iter().map(|option| option.name()).collect();
-        format!("expected {}", names.join(" or "))
-    })
+    if let Some(option) = named(text) {
+        return Ok(option);
+    }
+    if let Ok(is_on) = switch(text)
+        && let Some(option) = named(if is_on { "auto" } else { "none" })
+    {
+        return Ok(option);
+    }
+    let names: Vec<_> = T::ALL.iter().map(|option| option.name()).collect();
+    bail!("expected {}", names.join(" or "))
 }
 
 pub fn switch(text: &str) -> Result<bool> {
@@ -81,10 +86,12 @@ pub fn color(text: &str) -> Result<[u8; 3]> {
     if let Some(codes) = list(text, &[',']) {
         return Ok(codes);
     }
-    let digits: Option<Vec<u8>> = text.trim_start_matches('#').chars().map(|it| Some(it.to_digit(16)? as u8)).collect();
+    let digits: Option<Vec<u8>> =
+        text.trim_start_matches('#').chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect();
     match digits.unwrap_or_default()[..] {
+        // A lone digit stands for itself twice: f is ff.
         [red, green, blue] => Ok([red, green, blue].map(|digit| 17 * digit)),
-        ref six @ [_, _, _, _, _, _] => Ok([0, 2, 4].map(|place| 16 * six[place] + six[place + 1])),
+        [r1, r0, g1, g0, b1, b0] => Ok([16 * r1 + r0, 16 * g1 + g0, 16 * b1 + b0]),
         _ => bail!("expected a colour such as 202428"),
     }
 }
