@@ -11,7 +11,7 @@ use crate::{
 
 pub struct Dialog {
     pub is_for_saving: bool,
-    /// None, if the user has cancelled.
+    /// Empty if the user has cancelled.
     pub chosen: Job<Vec<PathBuf>>,
 }
 
@@ -22,10 +22,15 @@ fn beside(file: &Path) -> AsyncFileDialog {
 
 impl Dialog {
     pub fn open(near: &Path) -> Self {
-        let dialog = beside(near)
-            .add_filter("Models and scene files", &[MODEL_EXTENSIONS, &[ARCHIVE_EXTENSION, "toml"]].concat());
-        let answer = dialog.add_filter("Panoramas", PANORAMA_EXTENSIONS).pick_files();
-        let chosen = Job::start(move || Ok(pollster::block_on(answer).into_iter().flatten().map(Into::into).collect()));
+        let scene_extensions = [MODEL_EXTENSIONS, &[ARCHIVE_EXTENSION, "toml"]].concat();
+        let answer = beside(near)
+            .add_filter("Models and scene files", &scene_extensions)
+            .add_filter("Panoramas", PANORAMA_EXTENSIONS)
+            .pick_files();
+        let chosen = Job::start(move || {
+            let files = pollster::block_on(answer).unwrap_or_default();
+            Ok(files.into_iter().map(Into::into).collect())
+        });
         Self { is_for_saving: false, chosen }
     }
 

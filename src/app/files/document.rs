@@ -15,10 +15,12 @@ use crate::{
 };
 
 pub struct Document {
-    /// Each save is its text with all the edits, so saving leaves the scene and its history as they are.
+    /// The model or scene file that was opened. Each save is its text with all the edits, so saving leaves the scene
+    /// and its history as they are.
     pub(super) source: PathBuf,
-    /// All that it names.
+    /// All the files that the source names.
     pub(super) files: Vec<PathBuf>,
+    /// `None` for a model or an example that has not been saved.
     scene_file: Option<SceneFile>,
     /// Those of the file that [`Self::path`] names.
     settings: Settings,
@@ -32,7 +34,7 @@ struct SceneFile {
 
 impl Document {
     pub fn new(source: PathBuf, origins: &Origins, files: Vec<PathBuf>) -> Self {
-        let text = origins.text.clone().filter(|_| !is_built_in(&source));
+        let text = if is_built_in(&source) { None } else { origins.text.clone() };
         let scene_file = text.map(|text| SceneFile { path: source.clone(), text });
         Self { source, files, scene_file, settings: origins.settings.clone() }
     }
@@ -52,36 +54,40 @@ impl Document {
 
     /// Where Save writes: the scene file, or else a new one beside the model.
     pub fn destination(&self) -> PathBuf {
-        let new = || unused_path(self.source.parent().unwrap_or(Path::new("")), &self.stem(), "toml");
-        self.scene_file.as_ref().map_or_else(new, |file| file.path.clone())
+        match &self.scene_file {
+            Some(file) => file.path.clone(),
+            None => unused_path(self.source.parent().unwrap_or(Path::new("")), &self.stem(), "toml"),
+        }
     }
 
     /// Whether something else has changed the scene file.
     pub fn was_rewritten(&self) -> bool {
-        self.scene_file.as_ref().is_some_and(|file| {
-            std::fs::read(&file.path).is_ok_and(|it| scene_text(&it).ok().as_ref() != Some(&file.text))
-        })
+        let Some(file) = &self.scene_file else { return false };
+        let Ok(bytes) = std::fs::read(&file.path) else { return false };
+        !scene_text(&bytes).is_ok_and(|text| text == file.text)
     }
 
     /// The editor for `later`, which is this document's scene file as something else has changed it.
     pub fn unsaved_edits_for(&self, world: &World, later: &Self) -> Editor {
-        let [before, after] = [self, later].map(|it| it.scene_file.as_ref().map_or("", |file| &file.text));
+        let [before, after] = [self, later].map(|document| document.scene_file.as_ref().map_or("", |file| &file.text));
         world.editor.only_unsaved(&world.stage.scene, addresses_after_change(before, after))
     }
 
     /// The folder that holds all of its files, if that is more than its models' own.
     pub fn root(&self) -> Option<PathBuf> {
-        let files: Vec<_> = self.files.iter().flat_map(|file| file.canonicalize()).collect();
-        let folders: Vec<_> =
-            files.iter().filter(|it| has_extension(it, MODEL_EXTENSIONS)).flat_map(|it| it.parent()).collect();
+        let files: Vec<_> = self.files.iter().filter_map(|file| file.canonicalize().ok()).collect();
+        let models = files.iter().filter(|file| has_extension(file, MODEL_EXTENSIONS));
+        let model_folders: Vec<_> = models.filter_map(|model| model.parent()).collect();
         let is_outside =
-            |file: &&PathBuf| !is_scene_file(file) && !folders.iter().all(|folder| file.starts_with(folder));
-        files.iter().find(is_outside)?;
+            |file: &PathBuf| !is_scene_file(file) && !model_folders.iter().all(|folder| file.starts_with(folder));
+        if !files.iter().any(is_outside) {
+            return None;
+        }
         files[0].ancestors().find(|folder| files.iter().all(|file| file.starts_with(folder))).map(Path::to_owned)
     }
 
     /// The picture's settings, for use with [`Self::path`].
-    pub fn as_its_file_counts(&self, world: &World) -> Settings {
+    pub fn settings_for_file(&self, world: &World) -> Settings {
         let settings = world.settings_of_picture();
         if self.scene_file.is_none() {
             return settings;
@@ -94,8 +100,11 @@ impl Document {
         ensure!(has_extension(&destination, &["toml"]), "cannot save {name}: a scene file's name ends in .toml");
         ensure!(destination != self.path() || !self.was_rewritten(), "{name} has been changed elsewhere; use Save as");
 
-        let (origins, edits) = (&world.stage.scene.origins, world.editor.to_save());
+        let scene = &world.stage.scene;
+        let origins = &scene.origins;
+        let edits = world.editor.to_save();
         let base = if origins.text.is_some() { origins.settings.clone() } else { Settings::default() };
+        // The window's size, a debug view and a running clock are no part of the scene.
         let mut settings = Settings {
             size: base.size,
             view: base.view,
@@ -104,19 +113,21 @@ impl Document {
         if world.playback.playing {
             settings.time = base.time;
         }
-        let (scene, path) = (&world.stage.scene, settings.path);
         let camera = settings.camera.as_ref().and_then(|name| find(scene, name).ok());
-        let camera_path = camera.filter(|&it| scene.cameras[it].path.is_some()).map(|camera| (camera, path));
-        let (text, changes) = (origins.text.as_deref(), &settings.changes_from(&base));
-        let text = Saving {
+        let camera_path = match camera {
+            Some(camera) if scene.cameras[camera].path.is_some() => Some((camera, settings.path)),
+            _ => None,
+        };
+        let changes = settings.changes_from(&base);
+        let saving = Saving {
             source: &self.source,
-            text,
+            text: origins.text.as_deref(),
             edits: &edits,
-            settings: changes,
+            settings: &changes,
             camera_path,
             destination: &destination,
-        }
-        .text()?;
+        };
+        let text = saving.text()?;
         write_whole(&destination, text.as_bytes())?;
         world.editor.note_saved();
         self.settings = Settings { scene: None, variant: None, animation: None, ..settings };
@@ -126,10 +137,15 @@ impl Document {
 }
 
 /// A scene file numbers a model's cameras in their order.
-fn with_camera_of_scene_file(world: &World, settings: Settings) -> Settings {
+fn with_camera_of_scene_file(world: &World, mut settings: Settings) -> Settings {
     let scene = &world.stage.scene;
-    let renumbered =
-        settings.camera.as_ref().filter(|name| scene.origins.text.is_none() && name.parse::<usize>().is_ok());
-    let camera = renumbered.and_then(|name| find(scene, name).ok()).map(|place| place.to_string());
-    Settings { camera: camera.or(settings.camera), ..settings }
+    let is_bare_model = scene.origins.text.is_none();
+    if is_bare_model
+        && let Some(name) = &settings.camera
+        && name.parse::<usize>().is_ok()
+        && let Ok(index) = find(scene, name)
+    {
+        settings.camera = Some(index.to_string());
+    }
+    settings
 }

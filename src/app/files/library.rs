@@ -62,9 +62,14 @@ impl Library {
     /// It wraps round at the ends.
     pub(super) fn neighbour(&self, step: isize) -> Option<PathBuf> {
         let scenes = self.scenes();
-        let place =
-            scenes.iter().position(|scene| *scene == self.place).map_or(-step.signum().max(0), |it| it as isize);
-        let next = (place + step).checked_rem_euclid(scenes.len() as isize)?;
-        Some(scenes[next as usize].clone()).filter(|scene| *scene != self.place)
+        let index = match scenes.iter().position(|scene| *scene == self.place) {
+            Some(index) => index as isize,
+            // From outside the list, a step forwards lands on the first scene and a step back on the last.
+            None if step > 0 => -1,
+            None => 0,
+        };
+        let next = (index + step).checked_rem_euclid(scenes.len() as isize)?;
+        let scene = &scenes[next as usize];
+        (*scene != self.place).then(|| scene.clone())
     }
 }

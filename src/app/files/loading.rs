@@ -30,16 +30,19 @@ pub enum Purpose {
 pub struct Loading {
     pub path: PathBuf,
     pub purpose: Purpose,
+    /// Shared with the thread: it tells the progress and the files that were read, and cancels the load.
     pub access: Access,
+    /// A file that is saved after this may have been read too early.
     pub began: SystemTime,
     /// The edits that the user has agreed to lose. Any that are made meanwhile are asked about again.
-    pub forfeit: Vec<Edit>,
+    pub edits_to_discard: Vec<Edit>,
     pub job: Job<(Stage, Settings)>,
 }
 
 impl Loading {
     pub fn start(gpu: Arc<Gpu>, path: PathBuf, purpose: Purpose, access: Access, adjust: Adjust) -> Self {
-        let (file, own_access) = (path.clone(), access.clone());
+        let file = path.clone();
+        let own_access = access.clone();
         let began = SystemTime::now();
         access.hand_images_to(image_uploader(&gpu));
         let job = Job::start(move || {
@@ -47,7 +50,7 @@ impl Loading {
             own_access.ensure_wanted()?;
             stage(&gpu, scene, settings)
         });
-        Self { path, purpose, access, began, forfeit: Vec::new(), job }
+        Self { path, purpose, access, began, edits_to_discard: Vec::new(), job }
     }
 
     /// From 0 to 1. The last part stands for the meshes' upload.
@@ -79,11 +82,14 @@ const OF_ONE_SCENE: [&str; 14] = [
 pub fn carrying_over(world: &World, flags: Adjust, path: &Path, purpose: Purpose) -> Adjust {
     match purpose {
         Purpose::Another if !is_scene_file(path) && !is_built_in(path) => {
+            // What the user has changed in the window goes on to the next model.
             let mut changes = world.settings.changes_from(&flags(world.stage.scene.origins.settings.clone()));
             changes.retain(|(key, _)| !OF_ONE_SCENE.contains(&key.as_str()));
             Arc::new(move |own| {
                 let mut settings = flags(own);
-                changes.iter().for_each(|(key, value)| _ = settings.set(key, &value.typed()));
+                for (key, value) in &changes {
+                    _ = settings.set(key, &value.typed());
+                }
                 settings
             })
         }
@@ -112,6 +118,8 @@ pub fn carrying_over(world: &World, flags: Adjust, path: &Path, purpose: Purpose
 
 fn stage(gpu: &Gpu, scene: Scene, settings: Settings) -> Result<(Stage, Settings)> {
     let stage = Stage::open(gpu, scene, &settings)?;
+    // A camera that does not exist fails the load, and not the first frame.
     stage.camera(&settings)?;
-    gpu.check().map(|()| (stage, settings))
+    gpu.check()?;
+    Ok((stage, settings))
 }

@@ -45,15 +45,22 @@ pub struct Files {
     pub question: Option<Intent>,
     pub has_quit: bool,
     /// The open scene is on a device that is gone.
-    is_stranded: bool,
+    is_on_lost_device: bool,
     loading: Option<Loading>,
     /// Cancelled, but perhaps still using the device.
     abandoned: Vec<Loading>,
+    /// An environment that is being read.
     panorama: Option<Job<EnvironmentMaps>>,
     dialog: Option<Dialog>,
-    /// What to start watching, and from when.
-    to_watch: Option<(Vec<PathBuf>, SystemTime)>,
+    /// Becomes the watcher in [`Self::update`], which has the context that a watcher wakes.
+    to_watch: Option<WatchRequest>,
     watcher: Option<Watcher>,
+}
+
+struct WatchRequest {
+    files: Vec<PathBuf>,
+    /// A file that was saved after this already counts as changed.
+    since: SystemTime,
 }
 
 /// What has taken the place of the scene that was open.
@@ -69,35 +76,36 @@ pub fn name_of(path: &Path) -> String {
 
 impl Files {
     pub fn new(gpu: Arc<Gpu>, library: Library) -> Self {
-        let (open, notices, question, has_quit, loading, abandoned) = Default::default();
-        let (panorama, dialog, to_watch, watcher, is_stranded) = Default::default();
         Self {
             gpu,
             library,
-            open,
-            notices,
-            question,
-            has_quit,
-            loading,
-            abandoned,
-            panorama,
-            dialog,
-            to_watch,
-            watcher,
-            is_stranded,
+            open: None,
+            notices: Notices::default(),
+            question: None,
+            has_quit: false,
+            is_on_lost_device: false,
+            loading: None,
+            abandoned: Vec::new(),
+            panorama: None,
+            dialog: None,
+            to_watch: None,
+            watcher: None,
         }
     }
 
     /// What was dropped or chosen. A picture becomes the environment, and the rest become the library.
     pub fn take(&mut self, paths: Vec<PathBuf>) {
         let (panoramas, scenes): (Vec<_>, Vec<_>) =
-            paths.into_iter().partition(|it| has_extension(it, PANORAMA_EXTENSIONS));
-        if let Some((file, gpu)) = panoramas.into_iter().next().zip(Some(self.gpu.clone())) {
+            paths.into_iter().partition(|path| has_extension(path, PANORAMA_EXTENSIONS));
+        if let Some(file) = panoramas.into_iter().next() {
+            let gpu = self.gpu.clone();
             self.panorama = Some(Job::start(move || EnvironmentMaps::load(&gpu, &Environment::File(file))));
         }
         if !scenes.is_empty() {
             let first = self.library.give(scenes);
-            self.notices.or_complain(first).into_iter().for_each(|first| self.ask(Intent::Open(first)));
+            if let Some(first) = self.notices.ok_or_report(first) {
+                self.ask(Intent::Open(first));
+            }
         }
     }
 
@@ -113,12 +121,16 @@ impl Files {
     }
 
     pub fn choose_file(&mut self) {
-        self.dialog.get_or_insert_with(|| Dialog::open(&self.library.place));
+        if self.dialog.is_none() {
+            self.dialog = Some(Dialog::open(&self.library.place));
+        }
     }
 
     pub fn choose_destination(&mut self) {
-        if let Some(open) = &self.open {
-            self.dialog.get_or_insert_with(|| Dialog::save(&open.document.destination()));
+        if self.dialog.is_none()
+            && let Some(open) = &self.open
+        {
+            self.dialog = Some(Dialog::save(&open.document.destination()));
         }
     }
 
@@ -126,7 +138,7 @@ impl Files {
     pub fn save(&mut self, destination: Option<PathBuf>) -> bool {
         let Some(Open { world, document, .. }) = &mut self.open else { return false };
         let saved = document.save(world, destination.unwrap_or_else(|| document.destination()));
-        if self.notices.or_complain(saved).is_none() {
+        if self.notices.ok_or_report(saved).is_none() {
             return false;
         }
         self.notices.tell(format!("Saved {}", document.path().display()));
@@ -136,25 +148,38 @@ impl Files {
 
     /// For when the window cannot go on. Returns the new file that holds the unsaved edits.
     pub fn rescue_edits(&mut self) -> Option<PathBuf> {
-        let document = &self.open.as_ref().filter(|open| open.world.editor.has_unsaved())?.document;
-        let (stem, beside) = (format!("{}-rescued", document.stem()), document.destination());
-        let files = [beside.parent()?, &std::env::temp_dir()].map(|folder| unused_path(folder, &stem, "toml"));
-        files.into_iter().find(|file| self.save(Some(file.clone())))
+        let Open { world, document, .. } = self.open.as_ref()?;
+        if !world.editor.has_unsaved() {
+            return None;
+        }
+        let stem = format!("{}-rescued", document.stem());
+        let usual_file = document.destination();
+        // The scene's own folder may be read-only.
+        for folder in [usual_file.parent()?.to_owned(), std::env::temp_dir()] {
+            let file = unused_path(&folder, &stem, "toml");
+            if self.save(Some(file.clone())) {
+                return Some(file);
+            }
+        }
+        None
     }
 
     /// Stops what is loading or, if nothing is, clears the messages.
     pub fn dismiss(&mut self) {
-        if self.progress().is_some() && !self.is_stranded {
+        if self.progress().is_some() && !self.is_on_lost_device {
             self.cancel();
         } else {
-            (self.notices.problem, self.notices.fault) = (None, None);
+            self.notices.problem = None;
+            self.notices.fault = None;
         }
     }
 
     /// What is being read, and how much of it is done, if that is known.
     pub fn progress(&self) -> Option<(String, Option<f32>)> {
-        let scene = self.loading.as_ref().map(|it| (name_of(&it.path), Some(it.progress())));
-        scene.or(self.panorama.as_ref().map(|_| ("the environment".to_owned(), None)))
+        if let Some(loading) = &self.loading {
+            return Some((name_of(&loading.path), Some(loading.progress())));
+        }
+        self.panorama.is_some().then(|| ("the environment".to_owned(), None))
     }
 
     pub fn is_busy(&self) -> bool {
@@ -164,15 +189,21 @@ impl Files {
     /// Takes up whatever has finished or changed since the last frame.
     pub fn update(&mut self, context: &egui::Context) -> Option<Arrival> {
         self.abandoned.retain(|loading| !loading.job.is_finished());
-        if let Some(Dialog { is_for_saving, chosen }) = self.dialog.take_if(|it| it.chosen.is_finished()) {
-            match chosen.outcome().unwrap_or_default() {
-                chosen if is_for_saving => chosen.into_iter().for_each(|file| _ = self.save(Some(as_scene_file(file)))),
-                chosen => self.take(chosen),
+        if let Some(dialog) = self.dialog.take_if(|dialog| dialog.chosen.is_finished()) {
+            let chosen = dialog.chosen.outcome().unwrap_or_default();
+            if dialog.is_for_saving {
+                for file in chosen {
+                    self.save(Some(as_scene_file(file)));
+                }
+            } else {
+                self.take(chosen);
             }
         }
-        if let Some(Open { world, .. }) = self.open.as_mut().filter(|_| self.loading.is_none())
+        // A panorama that was dropped with a model waits for that model.
+        if self.loading.is_none()
+            && let Some(Open { world, .. }) = &mut self.open
             && let Some(job) = self.panorama.take_if(|job| job.is_finished())
-            && let Some(maps) = self.notices.or_complain(job.outcome())
+            && let Some(maps) = self.notices.ok_or_report(job.outcome())
         {
             world.settings.environment = maps.source.clone();
             world.stage.set_environment(maps);
@@ -181,7 +212,7 @@ impl Files {
             self.reload_if_stale();
         }
         let arrival = self.take_loaded();
-        if let Some((files, since)) = self.to_watch.take() {
+        if let Some(WatchRequest { files, since }) = self.to_watch.take() {
             self.watcher = Some(Watcher::new(files, since, context.clone()));
         }
         arrival

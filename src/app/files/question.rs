@@ -27,7 +27,7 @@ pub enum Answer {
 impl Files {
     /// Goes ahead at once if there are no unsaved edits.
     pub fn ask(&mut self, intent: Intent) {
-        if intent == Intent::Reload && self.is_stranded {
+        if intent == Intent::Reload && self.is_on_lost_device {
             self.load_again();
         } else if self.open.as_ref().is_some_and(|open| open.world.editor.has_unsaved()) {
             self.question = Some(intent);
@@ -39,13 +39,19 @@ impl Files {
     pub fn answer(&mut self, answer: Answer) {
         let Some(intent) = self.question.take() else { return };
         let keeps_edits = answer == Answer::Keep;
-        let is_refused =
-            answer == Answer::Cancel || (keeps_edits && intent != Intent::TakeRewritten && !self.save(None));
-        match intent {
-            Intent::FinishLoading if is_refused => self.cancel(),
-            _ if is_refused && self.watcher.is_none() => self.watch(Vec::new(), SystemTime::now()),
-            _ if is_refused => {}
-            intent => self.proceed(intent, keeps_edits),
+        let goes_ahead = match answer {
+            Answer::Cancel => false,
+            Answer::Discard => true,
+            Answer::Keep if intent == Intent::TakeRewritten => true,
+            Answer::Keep => self.save(None),
+        };
+        if goes_ahead {
+            self.proceed(intent, keeps_edits);
+        } else if intent == Intent::FinishLoading {
+            self.cancel();
+        } else if self.watcher.is_none() {
+            // A watcher tells of one change only, and this one has been turned down.
+            self.watch(Vec::new(), SystemTime::now());
         }
     }
 
@@ -64,7 +70,9 @@ impl Files {
                 self.load(open.document.path().to_owned(), Purpose::Rewritten { keeps_edits })
             }
             (Intent::FinishLoading, Some(open)) => {
-                self.loading.iter_mut().for_each(|loading| loading.forfeit = open.world.editor.edits().to_vec());
+                if let Some(loading) = &mut self.loading {
+                    loading.edits_to_discard = open.world.editor.edits().to_vec();
+                }
             }
         }
     }

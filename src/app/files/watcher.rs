@@ -1,7 +1,7 @@
 //! Notices when one of the open scene's files is saved.
 
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -9,8 +9,27 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-/// Asking, unlike the systems' notices, also works over a network and with editors that save by renaming.
+/// Polling, unlike the systems' notifications, also works over a network and with editors that save by renaming.
 const POLL: Duration = Duration::from_millis(200);
+
+/// What tells that a file has been saved.
+#[derive(Clone, PartialEq)]
+struct Stamp {
+    bytes: u64,
+    modified: SystemTime,
+}
+
+impl Stamp {
+    /// `None` if the file is missing.
+    fn of(file: &Path) -> Option<Self> {
+        let metadata = file.metadata().ok()?;
+        Some(Self { bytes: metadata.len(), modified: metadata.modified().ok()? })
+    }
+}
+
+fn stamps(files: &[PathBuf]) -> Vec<Option<Stamp>> {
+    files.iter().map(|file| Stamp::of(file)).collect()
+}
 
 /// Its thread ends when it is dropped.
 pub struct Watcher {
@@ -23,23 +42,24 @@ impl Watcher {
     pub fn new(mut files: Vec<PathBuf>, since: SystemTime, context: egui::Context) -> Self {
         files.sort();
         files.dedup();
-        let look = move || {
-            files
-                .iter()
-                .map(|file| file.metadata().and_then(|it| Ok((it.len(), it.modified()?))).ok())
-                .collect::<Vec<_>>()
-        };
-        let (has_changed, opened) = (Arc::new(AtomicBool::new(false)), look());
-        let is_stale = opened.iter().flatten().any(|(_, saved)| (since..SystemTime::now()).contains(saved));
+        let at_start = stamps(&files);
+        let is_stale = at_start.iter().flatten().any(|stamp| (since..SystemTime::now()).contains(&stamp.modified));
+        let has_changed = Arc::new(AtomicBool::new(false));
         let flag = Arc::downgrade(&has_changed);
         std::thread::spawn(move || {
-            let mut before = opened.clone();
+            let mut previous = at_start.clone();
             while flag.strong_count() > 0 {
                 std::thread::sleep(POLL);
-                if std::mem::replace(&mut before, look()) == before && (is_stale || before != opened) {
-                    flag.upgrade().inspect(|flag| flag.store(true, Ordering::Release));
-                    return context.request_repaint();
+                let current = stamps(&files);
+                let has_settled = current == previous;
+                if has_settled && (is_stale || current != at_start) {
+                    if let Some(flag) = flag.upgrade() {
+                        flag.store(true, Ordering::Release);
+                    }
+                    context.request_repaint();
+                    return;
                 }
+                previous = current;
             }
         });
         Self { has_changed }
