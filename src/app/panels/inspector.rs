@@ -4,7 +4,7 @@ use egui::{Slider, SliderClamping, Ui};
 
 use super::widgets::{choice_menu, hint, menu, section, setting, slider_or, toggle};
 use crate::{
-    app::{navigation::Mode, theme, world::World},
+    app::{navigation::Mode, playback::Playback, theme, world::World},
     render::Stage,
     scene::{
         ALL_CLIPS, choose,
@@ -12,6 +12,7 @@ use crate::{
     },
 };
 
+/// The sliders' upper ends.
 const SLIDER_LIGHTS: u32 = 65_536;
 const SLIDER_PIXEL_LIGHTS: u32 = 64;
 
@@ -28,13 +29,14 @@ pub fn path(ui: &mut Ui, settings: &mut Settings) {
     });
     if settings.path == RenderPath::Forward {
         setting(ui, "Pixel lights", "pixel-lights", |ui| {
+            // The step past the slider's end stands for no limit.
             let mut number = settings.pixel_lights.unwrap_or(SLIDER_PIXEL_LIGHTS + 1);
             let text =
                 |number, _| if number > SLIDER_PIXEL_LIGHTS.into() { "all".to_owned() } else { format!("{number}") };
             let slider = Slider::new(&mut number, 0..=SLIDER_PIXEL_LIGHTS + 1).logarithmic(true).custom_formatter(text);
             let response = ui.add(slider.clamping(SliderClamping::Edits));
             if response.changed() {
-                settings.pixel_lights = Some(number).filter(|&number| number <= SLIDER_PIXEL_LIGHTS);
+                settings.pixel_lights = (number <= SLIDER_PIXEL_LIGHTS).then_some(number);
             }
             response
         });
@@ -57,7 +59,9 @@ pub fn view(ui: &mut Ui, view: &mut ViewMode) -> egui::Response {
                 ui.spacing_mut().item_spacing.y = 1.0;
                 for family in column {
                     section(ui, family[0].family());
-                    family.iter().for_each(|&option| _ = ui.selectable_value(view, option, option.name()));
+                    for &option in *family {
+                        ui.selectable_value(view, option, option.name());
+                    }
                 }
             });
         }
@@ -67,54 +71,58 @@ pub fn view(ui: &mut Ui, view: &mut ViewMode) -> egui::Response {
 
 /// The choices that the file offers, and the timeline.
 pub fn contents(ui: &mut Ui, world: &mut World) {
-    let (duration, has_motion, scene, settings) =
-        (world.duration(), world.has_motion(), &world.stage.scene, &mut world.settings);
+    let duration = world.duration();
+    let has_motion = world.has_motion();
+    let scene = &world.stage.scene;
     if has_motion || scene.file_scenes.len() > 1 || !scene.variants.is_empty() {
         section(ui, "Scene");
     }
-    let clips: Vec<_> = scene.animations.iter().map(|animation| animation.name.clone()).collect();
-    let lists = [
-        ("Scene", &scene.file_scenes, 2, &mut settings.scene),
-        ("Variant", &scene.variants, 1, &mut settings.variant),
-        ("Animation", &clips, 2, &mut settings.animation),
-    ];
-    for (label, names, _, chosen) in lists.into_iter().filter(|(_, names, fewest, _)| names.len() >= *fewest) {
-        let text = |index: usize| format!("{index} {}", names[index]);
-        let current = match chosen {
-            Some(name) => choose(label, name, names.iter()).map_or(name.clone(), text),
-            None => "default".to_owned(),
-        };
-        setting(ui, label, &label.to_lowercase(), |ui| {
-            menu(ui, label, &current, |ui| {
-                ui.selectable_value(chosen, None, "default");
-                if label == "Animation" {
-                    ui.selectable_value(chosen, Some(ALL_CLIPS.to_owned()), ALL_CLIPS);
-                }
-                (0..names.len())
-                    .for_each(|index| drop(ui.selectable_value(chosen, Some(index.to_string()), text(index))));
-            })
-        });
+    if scene.file_scenes.len() > 1 {
+        name_menu(ui, "Scene", &scene.file_scenes, None, &mut world.settings.scene);
+    }
+    if !scene.variants.is_empty() {
+        name_menu(ui, "Variant", &scene.variants, None, &mut world.settings.variant);
+    }
+    if scene.animations.len() > 1 {
+        let clips: Vec<_> = scene.animations.iter().map(|animation| animation.name.clone()).collect();
+        name_menu(ui, "Animation", &clips, Some(ALL_CLIPS), &mut world.settings.animation);
     }
     if has_motion {
-        ui.horizontal(|ui| {
-            ui.checkbox(&mut world.playback.playing, "Play")
-                .on_hover_text("Plays the animation, the extra lights and the shaders (Space)");
-            ui.spacing_mut().slider_width = ui.available_width() - 66.0;
-            let mut time = world.playback.moment(duration).animation.unwrap_or(0.0);
-            if duration > 0.0
-                && ui
-                    .add(
-                        Slider::new(&mut time, 0.0..=duration)
-                            .fixed_decimals(2)
-                            .clamping(SliderClamping::Edits)
-                            .suffix(" s"),
-                    )
-                    .accessible_name("Time")
-                    .changed()
-            {
-                (world.playback.seconds, world.playback.playing) = (time.into(), false);
+        ui.horizontal(|ui| timeline(ui, &mut world.playback, duration));
+    }
+}
+
+/// Chooses the default, an `extra` word, or one of `names`. That is stored as its index, since names may repeat.
+fn name_menu(ui: &mut Ui, label: &str, names: &[String], extra: Option<&str>, chosen: &mut Option<String>) {
+    let text = |index: usize| format!("{index} {}", names[index]);
+    let current = match chosen.as_deref() {
+        Some(name) => choose(label, name, names.iter()).map_or(name.to_owned(), text),
+        None => "default".to_owned(),
+    };
+    setting(ui, label, &label.to_lowercase(), |ui| {
+        menu(ui, label, &current, |ui| {
+            ui.selectable_value(chosen, None, "default");
+            if let Some(word) = extra {
+                ui.selectable_value(chosen, Some(word.to_owned()), word);
             }
-        });
+            for index in 0..names.len() {
+                ui.selectable_value(chosen, Some(index.to_string()), text(index));
+            }
+        })
+    });
+}
+
+fn timeline(ui: &mut Ui, playback: &mut Playback, duration: f32) {
+    ui.checkbox(&mut playback.playing, "Play")
+        .on_hover_text("Plays the animation, the extra lights and the shaders (Space)");
+    ui.spacing_mut().slider_width = ui.available_width() - 66.0;
+    if duration > 0.0 {
+        let mut time = playback.moment(duration).animation.unwrap_or(0.0);
+        let slider = Slider::new(&mut time, 0.0..=duration).fixed_decimals(2).clamping(SliderClamping::Edits);
+        if ui.add(slider.suffix(" s")).accessible_name("Time").changed() {
+            playback.seconds = time.into();
+            playback.playing = false;
+        }
     }
 }
 
@@ -131,7 +139,9 @@ pub fn lights(ui: &mut Ui, world: &mut World) {
     let settings = &mut world.settings;
     setting(ui, "Environment", "environment", |ui| {
         let mut options = vec![Environment::Studio, Environment::Dusk, Environment::None];
-        options.extend(world.panorama.clone());
+        if let Some(panorama) = &world.panorama {
+            options.push(panorama.clone());
+        }
         menu(ui, "environment", &settings.environment.name(), |ui| {
             for option in options {
                 let name = option.name();
@@ -154,7 +164,7 @@ pub fn lights(ui: &mut Ui, world: &mut World) {
     if !world.stage.scene.probes.is_empty()
         && ui.button("Refresh the probes").on_hover_text("Captures the scene as it now stands").clicked()
     {
-        world.probed = None;
+        world.probe_revision = None;
     }
     ui.horizontal_wrapped(|ui| {
         let mut sky = settings.background == Background::Environment;
@@ -167,7 +177,8 @@ pub fn lights(ui: &mut Ui, world: &mut World) {
 }
 
 pub fn light_range(ui: &mut Ui, label: &str, world: &mut World) {
-    let (automatic, radius) = (world.stage.scatter(&world.settings).range(), world.stage.bounds.radius());
+    let automatic = world.stage.scatter(&world.settings).range();
+    let radius = world.stage.bounds.radius();
     setting(ui, label, "light-range", |ui| {
         slider_or(ui, "auto", &mut world.settings.light_range, automatic, radius * 0.002..=radius * 2.0)
     });
@@ -181,14 +192,9 @@ pub fn picture(ui: &mut Ui, stage: &Stage, settings: &mut Settings) {
     setting(ui, "Tone map", "tonemap", |ui| choice_menu(ui, "tonemap", &mut settings.tonemap));
     setting(ui, "Anti-aliasing", "aa", |ui| choice_menu(ui, "aa", &mut settings.aa));
     ui.horizontal_wrapped(|ui| {
-        let switches = [
-            ("Shadows", "shadows", &mut settings.shadows),
-            ("Mask", "shadow-mask", &mut settings.shadow_mask),
-            ("Occlusion", "ao", &mut settings.ao),
-        ];
-        switches
-            .into_iter()
-            .for_each(|(label, key, value)| drop(ui.checkbox(value, label).on_hover_text(Settings::help(key))));
+        ui.checkbox(&mut settings.shadows, "Shadows").on_hover_text(Settings::help("shadows"));
+        ui.checkbox(&mut settings.shadow_mask, "Mask").on_hover_text(Settings::help("shadow-mask"));
+        ui.checkbox(&mut settings.ao, "Occlusion").on_hover_text(Settings::help("ao"));
     });
     setting(ui, "Blending", "transparency", |ui| choice_menu(ui, "transparency", &mut settings.transparency));
     setting(ui, "Bloom", "bloom", |ui| {

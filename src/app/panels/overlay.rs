@@ -1,4 +1,4 @@
-//! Cards over the picture: the timings, and the legend of a tally.
+//! Cards over the picture: the timings, and the legend of a view that counts work.
 
 use egui::{Align, Align2, FontId, Layout, Rect, Sense, Ui, pos2, vec2};
 
@@ -21,18 +21,17 @@ pub fn timings(ui: &Ui, picture: Rect, gpu: &Gpu, world: &World, pane: &Pane) {
     card(ui, "timings", picture, Align2::RIGHT_TOP, |ui| {
         ui.set_width(WIDTH);
         let frame = pane.history.typical();
-        passes(ui, step_down(gpu, &world.settings).0.path.name(), &frame, gpu.has_timestamps());
+        let (drawn_with, _) = step_down(gpu, &world.settings);
+        passes(ui, drawn_with.path.name(), &frame, gpu.has_timestamps());
         graph(ui, &pane.history.frames);
         row(ui, "CPU", milliseconds(frame.cpu_ms));
         row(ui, "Draws", count(frame.draws()));
         row(ui, "Triangles", count(frame.triangles()));
         let Census { shadowed, left_out } = pane.target.as_ref().map(ViewTarget::shadow_census).unwrap_or_default();
         if shadowed + left_out > 0 {
-            row(
-                ui,
-                "Shadowed lights",
-                if left_out > 0 { format!("{shadowed}; {left_out} past the budget") } else { shadowed.to_string() },
-            );
+            let text =
+                if left_out > 0 { format!("{shadowed}; {left_out} past the budget") } else { shadowed.to_string() };
+            row(ui, "Shadowed lights", text);
         }
         row(ui, "Scene memory", megabytes(world.stage.bytes()));
         row(ui, "Target memory", megabytes(pane.target.as_ref().map_or(0, ViewTarget::bytes)));
@@ -57,7 +56,10 @@ pub fn legend(ui: &Ui, picture: Rect, corner: Align2, view: ViewMode) {
 }
 
 fn passes(ui: &mut Ui, path: &str, frame: &FrameRecord, has_timestamps: bool) {
-    let (clock, total) = frame.gpu_ms().map_or(("CPU", frame.cpu_ms), |ms| ("GPU", ms));
+    let (clock, total) = match frame.gpu_ms() {
+        Some(ms) => ("GPU", ms),
+        None => ("CPU", frame.cpu_ms),
+    };
     ui.horizontal(|ui| {
         ui.heading(path);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -70,15 +72,13 @@ fn passes(ui: &mut Ui, path: &str, frame: &FrameRecord, has_timestamps: bool) {
     ui.add_space(3.0);
     for pass in &frame.passes {
         let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, 15.0), Sense::hover());
-        let (painter, font) = (ui.painter(), FontId::proportional(12.5));
+        let painter = ui.painter();
+        let font = FontId::proportional(12.5);
         painter.text(rect.left_center(), Align2::LEFT_CENTER, pass.name, font.clone(), theme::TEXT);
         let Some(ms) = pass.gpu_ms else { continue };
         let length = 3.0 + 84.0 * (ms / total.max(1e-9)) as f32;
-        painter.rect_filled(
-            Rect::from_min_size(rect.min + vec2(84.0, 3.0), vec2(length, 9.0)),
-            1,
-            theme::pass_color(pass.name),
-        );
+        let bar = Rect::from_min_size(rect.min + vec2(84.0, 3.0), vec2(length, 9.0));
+        painter.rect_filled(bar, 1, theme::pass_color(pass.name));
         painter.text(rect.right_center(), Align2::RIGHT_CENTER, milliseconds(ms), font, theme::TEXT);
     }
 }
@@ -95,16 +95,16 @@ fn graph(ui: &mut Ui, frames: &[FrameRecord]) {
     let top = totals.p95.min(4.0 * totals.median).max(1e-6) * 1.35;
     let column = WIDTH / FRAMES_KEPT as f32;
     let mut columns = egui::Mesh::default();
+    let size = |ms: f64| vec2(column, (ms / top) as f32 * rect.height());
     for (age, frame) in frames.iter().rev().enumerate() {
         let mut corner = pos2(rect.right() - column * (age + 1) as f32, rect.bottom());
-        let timed = frame.passes.iter().filter_map(|pass| Some((pass.name, pass.gpu_ms?)));
-        for (name, ms) in timed.chain(frame.gpu_ms().is_none().then_some(("cpu", frame.cpu_ms))) {
-            let height = (ms / top) as f32 * rect.height();
-            corner.y -= height;
-            columns.add_colored_rect(
-                Rect::from_min_size(corner, vec2(column, height)),
-                theme::pass_color(name).gamma_multiply(0.85),
-            );
+        for pass in &frame.passes {
+            if let Some(ms) = pass.gpu_ms {
+                stack(&mut columns, &mut corner, size(ms), pass.name);
+            }
+        }
+        if frame.gpu_ms().is_none() {
+            stack(&mut columns, &mut corner, size(frame.cpu_ms), "cpu");
         }
     }
     painter.add(columns);
@@ -115,4 +115,10 @@ fn graph(ui: &mut Ui, frames: &[FrameRecord]) {
         FontId::proportional(10.5),
         theme::FAINT,
     );
+}
+
+/// Puts a block in a pass's colour on top of a column, and moves the column's top left `corner` up with it.
+fn stack(columns: &mut egui::Mesh, corner: &mut egui::Pos2, size: egui::Vec2, pass: &str) {
+    corner.y -= size.y;
+    columns.add_colored_rect(Rect::from_min_size(*corner, size), theme::pass_color(pass).gamma_multiply(0.85));
 }

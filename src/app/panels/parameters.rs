@@ -10,11 +10,17 @@ use crate::{
 
 pub fn show(ui: &mut Ui, world: &mut World) {
     let scene = &world.stage.scene;
-    let is_owner = |&index: &usize| scene.materials[index].shader.as_ref().is_some_and(|it| it.material == Some(index));
-    let materials =
-        (0..scene.materials.len()).filter(is_owner).map(|it| (Thing::Material(it), scene.material_name(it)));
-    let effects = scene.effects.iter().enumerate().map(|(index, it)| (Thing::Effect(index), it.shader.name.clone()));
-    let owners: Vec<_> = materials.chain(effects).filter(|owner| !of(world, owner.0).is_empty()).collect();
+    let mut owners = Vec::new();
+    for (index, material) in scene.materials.iter().enumerate() {
+        // Several materials may share a shader. It is listed once, under the one that named it.
+        if material.shader.as_ref().is_some_and(|shader| shader.material == Some(index)) {
+            owners.push((Thing::Material(index), scene.material_name(index)));
+        }
+    }
+    for (index, effect) in scene.effects.iter().enumerate() {
+        owners.push((Thing::Effect(index), effect.shader.name.clone()));
+    }
+    owners.retain(|&(thing, _)| !parameters_of(world, thing).is_empty());
     if !owners.is_empty() {
         section(ui, "Shaders");
     }
@@ -24,10 +30,12 @@ pub fn show(ui: &mut Ui, world: &mut World) {
 }
 
 pub fn sliders(ui: &mut Ui, world: &mut World, thing: Thing) {
-    of(world, thing).into_iter().for_each(|parameter| properties::show(ui, world, thing, parameter));
+    for parameter in parameters_of(world, thing) {
+        properties::show(ui, world, thing, parameter);
+    }
 }
 
-fn of(world: &World, thing: Thing) -> Vec<Property> {
-    let parameters = world.stage.scene.shader_of(thing).into_iter().flat_map(|shader| &shader.parameters);
-    parameters.map(|parameter| Property::Parameter(parameter.name.clone())).collect()
+fn parameters_of(world: &World, thing: Thing) -> Vec<Property> {
+    let Some(shader) = world.stage.scene.shader_of(thing) else { return Vec::new() };
+    shader.parameters.iter().map(|parameter| Property::Parameter(parameter.name.clone())).collect()
 }

@@ -15,7 +15,7 @@ pub fn blank(ui: &mut Ui, is_busy: bool) -> Rect {
 pub fn show(ui: &Ui, area: Rect, files: &mut Files) {
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         card(ui, "drop", area, Align2::CENTER_CENTER, |ui| {
-            _ = ui.heading("Drop a model to open it, or a panorama to light it")
+            ui.heading("Drop a model to open it, or a panorama to light it");
         });
     }
     if let Some((name, share)) = files.progress() {
@@ -35,7 +35,9 @@ pub fn show(ui: &Ui, area: Rect, files: &mut Files) {
         });
     }
     if let Some((news, left)) = files.notices.news() {
-        card(ui, "news", area, Align2::CENTER_BOTTOM, |ui| _ = ui.add(egui::Label::new(news).extend()));
+        card(ui, "news", area, Align2::CENTER_BOTTOM, |ui| {
+            ui.add(egui::Label::new(news).extend());
+        });
         ui.ctx().request_repaint_after(left);
     }
 }

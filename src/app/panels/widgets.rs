@@ -60,13 +60,16 @@ pub fn menu(ui: &mut Ui, name: &str, current: &str, options: impl FnOnce(&mut Ui
 
 pub fn choice_menu<T: Choice>(ui: &mut Ui, name: &str, value: &mut T) -> Response {
     menu(ui, name, value.name(), |ui| {
-        T::ALL.iter().for_each(|&option| drop(ui.selectable_value(value, option, option.name())))
+        for &option in T::ALL {
+            ui.selectable_value(value, option, option.name());
+        }
     })
 }
 
 /// A logarithmic slider that shows `word` and stands at `unset` until it is moved, and after a right click.
 pub fn slider_or(ui: &mut Ui, word: &str, value: &mut Option<f32>, unset: f32, range: RangeInclusive<f32>) -> Response {
-    let (mut shown, is_unset) = (value.unwrap_or(unset), value.is_none());
+    let mut shown = value.unwrap_or(unset);
+    let is_unset = value.is_none();
     let text = |number, _| if is_unset { word.to_owned() } else { rounded(number) };
     let slider =
         Slider::new(&mut shown, range).logarithmic(true).clamping(SliderClamping::Edits).custom_formatter(text);

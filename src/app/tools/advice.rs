@@ -24,6 +24,7 @@ use crate::{
 pub struct Advice {
     pane: Pane,
     topics: Vec<Topic>,
+    /// Whether the view has changed since the topics were found.
     is_stale: bool,
 }
 
@@ -52,7 +53,8 @@ impl Tool for Advice {
                                 .on_hover_text("Select it in Edit")
                                 .clicked()
                         {
-                            (world.selected, world.wants_selection_shown) = (item.node, true);
+                            world.selected = item.node;
+                            world.wants_selection_shown = true;
                         }
                         ui.label(RichText::new(&item.finding).weak());
                     });
@@ -70,10 +72,14 @@ impl Tool for Advice {
     }
 
     fn draw(&mut self, gpu: &Gpu, world: &mut World) -> Result<Option<Duration>> {
-        let shot = world.shot(gpu)?;
-        let pause = self.pane.draw(gpu, &world.stage, &world.settings, shot)?;
-        if std::mem::replace(&mut self.is_stale, pause.is_some()) && pause.is_none() {
-            self.topics = advise(gpu, &world.stage, shot.0.camera, &world.settings)?;
+        let (shot, update_time) = world.shot(gpu)?;
+        let pause = self.pane.draw(gpu, &world.stage, &world.settings, shot, update_time)?;
+        // The advice waits until the view has come to rest.
+        if pause.is_some() {
+            self.is_stale = true;
+        } else if self.is_stale {
+            self.is_stale = false;
+            self.topics = advise(gpu, &world.stage, shot.camera, &world.settings)?;
             return Ok(Some(Duration::ZERO));
         }
         Ok(pause)

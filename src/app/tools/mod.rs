@@ -51,6 +51,7 @@ pub trait Tool {
     /// Does its work on the GPU, and returns how soon to come back.
     fn draw(&mut self, gpu: &Gpu, world: &mut World) -> Result<Option<Duration>>;
 
+    /// Gives back its memory on the GPU, because another tab or another scene has been opened.
     fn close(&mut self);
 
     /// Those whose pictures it shows.
@@ -83,7 +84,9 @@ impl Tools {
     }
 
     pub fn forget_scene(&mut self) {
-        self.0.iter_mut().for_each(|tool| tool.forget_scene());
+        for tool in &mut self.0 {
+            tool.forget_scene();
+        }
     }
 
     pub fn get(&mut self, tab: Tab) -> &mut dyn Tool {
@@ -99,6 +102,7 @@ fn steerable(ui: &mut Ui, world: &mut World) -> egui::Response {
     picture
 }
 
+/// The shorter of two pauses, where `None` waits for ever.
 pub fn sooner(a: Option<Duration>, b: Option<Duration>) -> Option<Duration> {
     a.into_iter().chain(b).min()
 }

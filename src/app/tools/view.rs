@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use egui::{Align2, Ui};
 
-use super::{Tool, sooner, steerable};
+use super::{Tool, steerable};
 use crate::{
     app::{
         keys::Command,
@@ -27,6 +27,7 @@ use crate::{
 pub struct ViewTool {
     pane: Pane,
     probe: PixelProbe,
+    /// A copy of the preference, which [`Tool::picture`] is not given.
     shows_timings: bool,
     keeps_drawing: bool,
 }
@@ -47,7 +48,9 @@ impl Tool for ViewTool {
         if Command::SwitchPath.pressed(ui) {
             world.settings.path = world.settings.path.other();
         }
-        preferences.shows_timings ^= Command::Timings.pressed(ui);
+        if Command::Timings.pressed(ui) {
+            preferences.shows_timings = !preferences.shows_timings;
+        }
         self.shows_timings = preferences.shows_timings;
         scrolling(ui, |ui| {
             section(ui, "Path (P)");
@@ -83,11 +86,12 @@ impl Tool for ViewTool {
 
     fn draw(&mut self, gpu: &Gpu, world: &mut World) -> Result<Option<Duration>> {
         if self.keeps_drawing {
-            self.pane.owe_a_frame();
+            self.pane.request_frame();
         }
-        let shot = world.shot(gpu)?;
-        let probed = self.probe.read(gpu, world, shot.0)?.then_some(Duration::ZERO);
-        Ok(sooner(probed, self.pane.draw(gpu, &world.stage, &world.settings, shot)?))
+        let (shot, update_time) = world.shot(gpu)?;
+        let has_probed = self.probe.read(gpu, world, shot)?;
+        let pause = self.pane.draw(gpu, &world.stage, &world.settings, shot, update_time)?;
+        Ok(if has_probed { Some(Duration::ZERO) } else { pause })
     }
 
     fn targets(&self) -> Vec<&ViewTarget> {
@@ -100,24 +104,20 @@ impl Tool for ViewTool {
 }
 
 impl ViewTool {
+    /// RT0 to RT3, two to a row. A click on one shows it in the picture.
     fn thumbnails(&mut self, ui: &mut Ui, settings: &mut Settings) {
         let width = ((ui.available_width() - ui.spacing().item_spacing.x) / 2.0 * ui.pixels_per_point()).floor();
         self.pane.thumbnail_side = Some(width as u32);
-        let Some(thumbnails) = self.pane.target.as_ref().and_then(|it| it.gbuffer().and(it.thumbnails())) else {
-            return;
-        };
+        let Some(target) = &self.pane.target else { return };
+        let (Some(_), Some(thumbnails)) = (target.gbuffer(), target.thumbnails()) else { return };
 
         let shape = egui::Vec2::from(thumbnails[0].size().as_vec2().to_array());
+        let size = shape * (width / shape.max_elem() / ui.pixels_per_point());
         for row in [[0, 1], [2, 3]] {
             ui.horizontal(|ui| {
                 for index in row {
-                    let (mode, response) = (
-                        THUMBNAIL_VIEWS[index],
-                        ui.allocate_response(
-                            shape * (width / shape.max_elem() / ui.pixels_per_point()),
-                            egui::Sense::click(),
-                        ),
-                    );
+                    let mode = THUMBNAIL_VIEWS[index];
+                    let response = ui.allocate_response(size, egui::Sense::click());
                     picture::paint(ui.painter(), response.rect, Some(&thumbnails[index]));
                     caption(ui.painter(), response.rect, Align2::LEFT_TOP, format!("RT{index} {}", mode.name()));
                     if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
 
-use super::{LETTERS, Side};
+use super::{LETTERS, Side, heat_map::Figures};
 use crate::{
     analysis::{
         comparison::SOFTWARE_WARNING,
@@ -23,14 +23,15 @@ const ROW_HEIGHT: f32 = 14.0;
 const LABEL_WIDTH: f32 = 88.0;
 const VALUE_WIDTH: f32 = 66.0;
 
-pub fn show(ui: &mut Ui, sides: &[Side; 2], difference: Option<(f64, f64)>, gpu: &Gpu) {
+pub fn show(ui: &mut Ui, sides: &[Side; 2], difference: Option<Figures>, gpu: &Gpu) {
     let frame = theme::panel(8);
     egui::Panel::bottom("bars").frame(frame).exact_size(HEIGHT).show(ui, |ui| {
         ui.horizontal(|ui| {
-            ui.heading(lead(sides));
-            ui.weak(difference.map_or("Hold the view still to measure the difference.".to_owned(), |(psnr, flip)| {
-                format!("PSNR: {}, mean FLIP: {flip:.4}", decibels(psnr))
-            }));
+            ui.heading(verdict(sides));
+            ui.weak(match difference {
+                Some(Figures { psnr, flip }) => format!("PSNR: {}, mean FLIP: {flip:.4}", decibels(psnr)),
+                None => "Hold the view still to measure the difference.".to_owned(),
+            });
         });
         let frames = sides.each_ref().map(|side| side.pane.history.typical());
         scrolling(ui, |ui| {
@@ -47,17 +48,20 @@ pub fn show(ui: &mut Ui, sides: &[Side; 2], difference: Option<(f64, f64)>, gpu:
     });
 }
 
-fn lead(sides: &[Side; 2]) -> String {
+/// Which side is faster, and by how much.
+fn verdict(sides: &[Side; 2]) -> String {
     let [a, b] =
         sides.each_ref().map(|side| side.pane.history.recent().iter().map(FrameRecord::total_ms).collect::<Vec<_>>());
-    match median(a.iter().copied()).zip(median(b.iter().copied())).map(|(a, b)| b / a) {
-        Some(_) if a.len().min(b.len()) < FEWEST_FRAMES => "Timing…".to_owned(),
-        Some(ratio) if !is_tie(&a, &b) => {
-            format!("{} is {:.2}× as fast", LETTERS[usize::from(ratio < 1.0)], ratio.max(1.0 / ratio))
-        }
-        Some(_) => "A tie".to_owned(),
-        None => "Timing…".to_owned(),
+    let has_enough_frames = a.len().min(b.len()) >= FEWEST_FRAMES;
+    let ratio = match (median(a.iter().copied()), median(b.iter().copied())) {
+        (Some(a_ms), Some(b_ms)) if has_enough_frames => b_ms / a_ms,
+        _ => return "Timing…".to_owned(),
+    };
+    if is_tie(&a, &b) {
+        return "A tie".to_owned();
     }
+    let faster = if ratio < 1.0 { LETTERS[1] } else { LETTERS[0] };
+    format!("{faster} is {:.2}× as fast", ratio.max(1.0 / ratio))
 }
 
 fn times(ui: &mut Ui, frames: &[FrameRecord; 2]) {
@@ -66,42 +70,39 @@ fn times(ui: &mut Ui, frames: &[FrameRecord; 2]) {
     headings(ui);
     row(ui, "Frame", totals.map(Some), full, theme::TEXT, milliseconds);
     row(ui, "CPU", frames.each_ref().map(|frame| Some(frame.cpu_ms)), full, theme::FAINT, milliseconds);
-    let mut names: Vec<_> = frames[0].passes.iter().map(|pass| pass.name).collect();
-    for (place, pass) in frames[1].passes.iter().enumerate().filter(|(_, pass)| frames[0].pass(pass.name).is_none()) {
-        let follows = place
-            .checked_sub(1)
-            .and_then(|before| names.iter().position(|&name| name == frames[1].passes[before].name));
-        names.insert(follows.map_or(0, |index| index + 1), pass.name);
-    }
-    for name in names {
-        row(
-            ui,
-            name,
-            frames.each_ref().map(|frame| frame.pass(name)?.gpu_ms),
-            full,
-            theme::pass_color(name),
-            milliseconds,
-        );
+    for name in pass_names(frames) {
+        let times = frames.each_ref().map(|frame| frame.pass(name)?.gpu_ms);
+        row(ui, name, times, full, theme::pass_color(name), milliseconds);
     }
 }
 
-fn work(ui: &mut Ui, sides: &[Side; 2], frames: &[FrameRecord; 2]) {
-    let of_frames = |figure: fn(&FrameRecord) -> u64| frames.each_ref().map(figure);
-    let rows = [
-        ("Draws", of_frames(FrameRecord::draws), count as fn(u64) -> String),
-        ("Triangles", of_frames(FrameRecord::triangles), count),
-        (
-            "Target memory",
-            sides.each_ref().map(|side| side.pane.target.as_ref().map_or(0, ViewTarget::bytes)),
-            megabytes,
-        ),
-        ("Read, about", of_frames(FrameRecord::bytes_read), megabytes),
-        ("Written, about", of_frames(FrameRecord::bytes_written), megabytes),
-    ];
-    headings(ui);
-    for (label, [a, b], text) in rows {
-        row(ui, label, [Some(a as f64), Some(b as f64)], a.max(b) as f64, theme::FAINT, |value| text(value as u64));
+/// The passes of both sides: A's in their order, and each that only B has after the one that it follows in B.
+fn pass_names([a, b]: &[FrameRecord; 2]) -> Vec<&'static str> {
+    let mut names: Vec<_> = a.passes.iter().map(|pass| pass.name).collect();
+    let mut previous = None;
+    for pass in &b.passes {
+        if a.pass(pass.name).is_none() {
+            let follows = names.iter().position(|&name| Some(name) == previous);
+            names.insert(follows.map_or(0, |index| index + 1), pass.name);
+        }
+        previous = Some(pass.name);
     }
+    names
+}
+
+fn work(ui: &mut Ui, sides: &[Side; 2], frames: &[FrameRecord; 2]) {
+    let target_bytes = sides.each_ref().map(|side| side.pane.target.as_ref().map_or(0, ViewTarget::bytes));
+    headings(ui);
+    work_row(ui, "Draws", frames.each_ref().map(FrameRecord::draws), count);
+    work_row(ui, "Triangles", frames.each_ref().map(FrameRecord::triangles), count);
+    work_row(ui, "Target memory", target_bytes, megabytes);
+    work_row(ui, "Read, about", frames.each_ref().map(FrameRecord::bytes_read), megabytes);
+    work_row(ui, "Written, about", frames.each_ref().map(FrameRecord::bytes_written), megabytes);
+}
+
+/// A row on a scale of its own.
+fn work_row(ui: &mut Ui, label: &str, [a, b]: [u64; 2], text: fn(u64) -> String) {
+    row(ui, label, [Some(a as f64), Some(b as f64)], a.max(b) as f64, theme::FAINT, |value| text(value as u64));
 }
 
 /// A row's place, and each side's part of it.
@@ -112,7 +113,8 @@ fn cells(ui: &mut Ui) -> (egui::Response, [Rect; 2]) {
 }
 
 fn headings(ui: &mut Ui) {
-    for (cell, letter) in cells(ui).1.into_iter().zip(LETTERS) {
+    let (_, cells) = cells(ui);
+    for (cell, letter) in cells.into_iter().zip(LETTERS) {
         ui.painter().text(
             cell.left_center() + vec2(VALUE_WIDTH, 0.0),
             Align2::RIGHT_CENTER,
@@ -123,16 +125,19 @@ fn headings(ui: &mut Ui) {
     }
 }
 
+/// A value and a bar for each side. `full` is the value whose bar fills its cell.
 fn row(ui: &mut Ui, label: &str, values: [Option<f64>; 2], full: f64, color: Color32, text: impl Fn(f64) -> String) {
-    let ((row, cells), painter, font) = (cells(ui), ui.painter(), FontId::proportional(12.0));
+    let (row, cells) = cells(ui);
+    let painter = ui.painter();
+    let font = FontId::proportional(12.0);
     let texts = values.map(|value| value.map_or("-".to_owned(), &text));
     row.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{label}: {}", texts.join(" and "))));
     painter.text(row.rect.left_center(), Align2::LEFT_CENTER, label, font.clone(), theme::FAINT);
     for ((cell, value), text) in cells.into_iter().zip(values).zip(texts) {
         let start = cell.left_center() + vec2(VALUE_WIDTH, 0.0);
         painter.text(start, Align2::RIGHT_CENTER, text, font.clone(), theme::TEXT);
-        let length = value
-            .map_or(0.0, |value| 1.0 + (cell.width() - VALUE_WIDTH - 8.0).max(0.0) * (value / full.max(1e-9)) as f32);
+        let room = (cell.width() - VALUE_WIDTH - 8.0).max(0.0);
+        let length = value.map_or(0.0, |value| 1.0 + room * (value / full.max(1e-9)) as f32);
         painter.rect_filled(Rect::from_min_size(start + vec2(6.0, -4.5), vec2(length, 9.0)), 1, color);
     }
 }

@@ -48,6 +48,7 @@ pub struct Compare {
     arrangement: Arrangement,
     /// From 0 at the left to 1.
     wipe: f32,
+    /// Whether the flip arrangement shows B.
     flipped: bool,
     /// The sides take turns at going first, so that caches favour neither.
     first: usize,
@@ -67,17 +68,16 @@ impl Compare {
         }
     }
 
+    /// Lays a side's picture over `picture`, and paints the part of it that is inside `shown`.
     fn paint_side(&self, ui: &Ui, gpu: &Gpu, side: usize, picture: Rect, shown: Rect) {
-        let (Side { settings, pane }, painter) = (&self.sides[side], ui.painter_at(shown));
-        let [top, bottom] = [[Align2::LEFT_TOP, Align2::LEFT_BOTTOM], [Align2::RIGHT_TOP, Align2::RIGHT_BOTTOM]][side];
+        let Side { settings, pane } = &self.sides[side];
+        let painter = ui.painter_at(shown);
+        let (top, bottom) =
+            if side == 0 { (Align2::LEFT_TOP, Align2::LEFT_BOTTOM) } else { (Align2::RIGHT_TOP, Align2::RIGHT_BOTTOM) };
         pane.paint(&painter, picture);
         let (settings, notice) = step_down(gpu, settings);
-        caption(
-            &painter,
-            picture,
-            top,
-            format!("{}: {}", LETTERS[side], notice.as_deref().unwrap_or(settings.path.name())),
-        );
+        let text = format!("{}: {}", LETTERS[side], notice.as_deref().unwrap_or(settings.path.name()));
+        caption(&painter, picture, top, text);
         overlay::legend(ui, picture, bottom, settings.view);
     }
 
@@ -100,7 +100,9 @@ impl Compare {
 impl Tool for Compare {
     fn panel(&mut self, ui: &mut Ui, world: &mut World, _: &mut Preferences) {
         if Command::Flip.pressed(ui) {
-            self.flipped ^= self.arrangement == Arrangement::Flip;
+            if self.arrangement == Arrangement::Flip {
+                self.flipped = !self.flipped;
+            }
             self.arrangement = Arrangement::Flip;
         }
         scrolling(ui, |ui| {
@@ -154,16 +156,17 @@ impl Tool for Compare {
     }
 
     fn draw(&mut self, gpu: &Gpu, world: &mut World) -> Result<Option<Duration>> {
-        let (shot, mut pause) = (world.shot(gpu)?, None);
-        self.first ^= 1;
-        for side in [self.first, self.first ^ 1] {
+        let (shot, update_time) = world.shot(gpu)?;
+        let mut pause = None;
+        self.first = 1 - self.first;
+        for side in [self.first, 1 - self.first] {
             let side = &mut self.sides[side];
             side.settings = side.settings.in_world_of(&world.settings);
-            pause = sooner(pause, side.pane.draw(gpu, &world.stage, &side.settings, shot)?);
+            pause = sooner(pause, side.pane.draw(gpu, &world.stage, &side.settings, shot, update_time)?);
         }
         // Reading the pictures back stalls the GPU, so it waits for a still view unless the map is on show.
         let may_stall = pause.is_none() || self.arrangement == Arrangement::Difference;
-        Ok(sooner(pause, self.heat_map.update(gpu, &self.sides, shot.0, may_stall)?))
+        Ok(sooner(pause, self.heat_map.update(gpu, &self.sides, shot, may_stall)?))
     }
 
     fn targets(&self) -> Vec<&ViewTarget> {
@@ -171,7 +174,9 @@ impl Tool for Compare {
     }
 
     fn close(&mut self) {
-        self.sides.iter_mut().for_each(|side| side.pane.close());
+        for side in &mut self.sides {
+            side.pane.close();
+        }
         self.heat_map = HeatMap::default();
     }
 }

@@ -28,23 +28,42 @@ use crate::{
 };
 
 pub struct Debugger {
+    /// The index of the chosen step. One that is past the end stands for the last.
     step: usize,
+    /// The target, the channels and the levels that the user has chosen.
     lookup: Lookup,
-    replay: Option<(Replay, (Settings, Shot, usize))>,
+    frozen: Option<FrozenFrame>,
     /// What the picture shows.
     shown: Option<Lookup>,
     /// The pass that the lookup was last chosen for.
     pass: &'static str,
     picture: Option<Texture>,
     probe: PixelProbe,
+    /// Which of the step's objects the details are of.
     instance: usize,
+}
+
+/// A replay, and what it was drawn from.
+struct FrozenFrame {
+    replay: Replay,
+    settings: Settings,
+    shot: Shot,
+    /// The index of the last step that was drawn.
+    step: usize,
 }
 
 impl Default for Debugger {
     fn default() -> Self {
-        let (replay, shown, pass, picture, probe, instance) = Default::default();
-        let lookup = Lookup { target: TargetName::Picture, channels: Channels::Rgb, levels: [0.0, 1.0] };
-        Self { step: usize::MAX, lookup, replay, shown, pass, picture, probe, instance }
+        Self {
+            step: usize::MAX,
+            lookup: Lookup { target: TargetName::Picture, channels: Channels::Rgb, levels: [0.0, 1.0] },
+            frozen: None,
+            shown: None,
+            pass: "",
+            picture: None,
+            probe: PixelProbe::default(),
+            instance: 0,
+        }
     }
 }
 
@@ -53,7 +72,7 @@ impl Tool for Debugger {
         section(ui, "Path");
         inspector::path(ui, &mut world.settings);
         section(ui, "Steps (up and down arrows)");
-        if let Some((replay, _)) = &self.replay {
+        if let Some(FrozenFrame { replay, .. }) = &self.frozen {
             steps::show(ui, replay, &world.stage.scene, &mut self.step);
         }
     }
@@ -61,7 +80,7 @@ impl Tool for Debugger {
     fn picture(&mut self, ui: &mut Ui, world: &mut World, _: &Gpu) {
         let frame = theme::panel(4);
         egui::Panel::bottom("step").frame(frame).exact_size(190.0).show(ui, |ui| {
-            if let Some((replay, (.., step))) = &self.replay {
+            if let Some(FrozenFrame { replay, step, .. }) = &self.frozen {
                 details::show(ui, &replay.steps[*step], world, &mut self.instance);
             }
         });
@@ -70,46 +89,47 @@ impl Tool for Debugger {
         world.fit_picture(ui, ui.available_size());
         let picture = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::click());
         picture::paint(ui.painter(), picture.rect, self.picture.as_ref());
-        let Some((replay, (.., step))) = &self.replay else { return };
+        let Some(FrozenFrame { replay, step, .. }) = &self.frozen else { return };
         if let Some([first, last]) = replay.steps[*step].scissor {
             let place = |pixel: glam::UVec2| {
                 picture.rect.min + egui::vec2(pixel.x as f32, pixel.y as f32) / ui.pixels_per_point()
             };
-            ui.painter().rect_stroke(
-                Rect::from_min_max(place(first), place(last + 1)),
-                0,
-                (1.0, theme::WARNING),
-                egui::StrokeKind::Inside,
-            );
+            let scissor = Rect::from_min_max(place(first), place(last + 1));
+            ui.painter().rect_stroke(scissor, 0, (1.0, theme::WARNING), egui::StrokeKind::Inside);
         }
-        caption(
-            ui.painter(),
-            picture.rect,
-            Align2::RIGHT_TOP,
-            format!("{} after step {}", self.lookup.target.name(), step + 1),
-        );
+        let text = format!("{} after step {}", self.lookup.target.name(), step + 1);
+        caption(ui.painter(), picture.rect, Align2::RIGHT_TOP, text);
         self.probe.show(ui, &picture);
     }
 
     fn draw(&mut self, gpu: &Gpu, world: &mut World) -> Result<Option<Duration>> {
         let (shot, _) = world.shot(gpu)?;
         let mut has_news = self.probe.read(gpu, world, shot)?;
-        let subject = |step| (world.settings.clone(), shot, step);
-        if self.replay.as_ref().is_none_or(|(_, replayed)| *replayed != subject(self.step)) {
+        let is_up_to_date = self
+            .frozen
+            .as_ref()
+            .is_some_and(|frozen| frozen.settings == world.settings && frozen.shot == shot && frozen.step == self.step);
+        if !is_up_to_date {
             let replay = Replay::up_to(self.step, gpu, &world.stage, shot.camera, &world.settings)?;
             self.step = self.step.min(replay.steps.len() - 1);
             let pass = replay.steps[self.step].pass;
-            if std::mem::replace(&mut self.pass, pass) != pass || self.lookup.target.of(&replay.target).is_none() {
+            if self.pass != pass || self.lookup.target.of(&replay.target).is_none() {
+                self.pass = pass;
                 self.look_at(TargetName::drawn_by(pass), &replay, gpu)?;
             }
-            (self.replay, self.shown) = (Some((replay, subject(self.step))), None);
+            self.frozen = Some(FrozenFrame { replay, settings: world.settings.clone(), shot, step: self.step });
+            self.shown = None;
         }
-        if let Some((replay, subject)) = self.replay.take_if(|_| self.shown != Some(self.lookup)) {
+        if self.shown != Some(self.lookup)
+            && let Some(frozen) = self.frozen.take()
+        {
             if self.shown.is_some_and(|shown| shown.target != self.lookup.target) {
-                self.look_at(self.lookup.target, &replay, gpu)?;
+                self.look_at(self.lookup.target, &frozen.replay, gpu)?;
             }
-            self.picture = show_target(gpu, &replay.target, self.lookup);
-            (self.replay, self.shown, has_news) = (Some((replay, subject)), Some(self.lookup), true);
+            self.picture = show_target(gpu, &frozen.replay.target, self.lookup);
+            self.frozen = Some(frozen);
+            self.shown = Some(self.lookup);
+            has_news = true;
         }
         Ok(has_news.then_some(Duration::ZERO))
     }
@@ -126,18 +146,24 @@ impl Tool for Debugger {
 impl Debugger {
     /// Reversed depth is nearly black as it is, so its levels start from what it holds.
     fn look_at(&mut self, target: TargetName, replay: &Replay, gpu: &Gpu) -> Result<()> {
-        let depths = target.of(&replay.target).filter(|it| it.format().is_depth_stencil_format());
-        let depths: Vec<f32> = depths.map_or(Ok(Vec::new()), |it| it.read(gpu))?;
-        let held = depths.into_iter().step_by(61).filter(|&depth| depth > 0.0).map(f64::from);
-        let white = Spread::of(held).map_or(1.0, |spread| spread.p95 as f32);
-        (self.lookup.target, self.lookup.levels) = (target, [0.0, white]);
+        let mut white = 1.0;
+        if let Some(texture) = target.of(&replay.target)
+            && texture.format().is_depth_stencil_format()
+        {
+            let depths: Vec<f32> = texture.read(gpu)?;
+            // A sample of the texels is enough. A depth of 0 is the background.
+            let sample = depths.into_iter().step_by(61).filter(|&depth| depth > 0.0).map(f64::from);
+            white = Spread::of(sample).map_or(1.0, |spread| spread.p95 as f32);
+        }
+        self.lookup.target = target;
+        self.lookup.levels = [0.0, white];
         Ok(())
     }
 
     fn choose_lookup(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing.x = 3.0;
         for &target in TargetName::ALL {
-            let exists = self.replay.as_ref().is_some_and(|(replay, _)| target.of(&replay.target).is_some());
+            let exists = self.frozen.as_ref().is_some_and(|frozen| target.of(&frozen.replay.target).is_some());
             if ui.add_enabled(exists, egui::Button::new(target.name()).selected(self.lookup.target == target)).clicked()
             {
                 self.lookup.target = target;

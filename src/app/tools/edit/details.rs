@@ -2,7 +2,7 @@
 
 use egui::{Button, Ui};
 
-use super::{lights, obey};
+use super::{lights, run_command};
 use crate::{
     analysis::figures::count,
     app::{
@@ -15,7 +15,7 @@ use crate::{
     },
     scene::{
         geometry::Topology,
-        material::{Alpha, Factor, Model, Slot},
+        material::{Alpha, Factor, Material, Model, Slot},
         property::{Property, Thing},
         settings::Choice,
     },
@@ -75,25 +75,27 @@ impl Details {
         };
         if let Some(light) = lights::at(&world.stage.scene, node) {
             section(ui, "Light");
-            OF_A_LIGHT.into_iter().for_each(|property| properties::show(ui, world, Thing::Light(light), property));
+            for property in OF_A_LIGHT {
+                properties::show(ui, world, Thing::Light(light), property);
+            }
             if ui.button(Command::RemoveLight.label()).on_hover_text(Command::RemoveLight.keys(ui)).clicked() {
-                obey(Command::RemoveLight, world);
+                run_command(Command::RemoveLight, world);
             }
         }
         place(ui, world, node);
 
         let scene = &world.stage.scene;
         let objects: Vec<_> = (0..scene.objects.len()).filter(|&object| scene.objects[object].node == node).collect();
-        let Some(mut object) = self.object.filter(|object| objects.contains(object)).or(objects.first().copied())
-        else {
-            return;
-        };
+        let Some(&first) = objects.first() else { return };
+        let mut object = self.object.filter(|object| objects.contains(object)).unwrap_or(first);
         section(ui, "Material");
         let name = |object: usize| scene.material_name(scene.objects[object].material);
         if objects.len() > 1 {
             ui.spacing_mut().combo_width = ui.available_width();
             menu(ui, "part", &name(object), |ui| {
-                objects.iter().for_each(|&it| _ = ui.selectable_value(&mut object, it, name(it)))
+                for &option in &objects {
+                    ui.selectable_value(&mut object, option, name(option));
+                }
             })
             .on_hover_text("The node's mesh has several parts, each with a material");
         } else {
@@ -108,9 +110,10 @@ impl Details {
 fn actions(ui: &mut Ui, world: &mut World) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        let (scene, is_selected) = (&world.stage.scene, world.selected.is_some());
-        let (is_hidden, is_isolated) =
-            (world.selected.is_some_and(|node| !scene.nodes[node].visible), scene.isolated.is_some());
+        let scene = &world.stage.scene;
+        let is_selected = world.selected.is_some();
+        let is_hidden = world.selected.is_some_and(|node| !scene.nodes[node].visible);
+        let is_isolated = scene.isolated.is_some();
         for (command, label, is_on, help) in [
             (Command::Frame, "Focus", false, "Moves the camera in on it"),
             (Command::Hide, "Hide", is_hidden, "Hides it, with all that is under it"),
@@ -118,7 +121,7 @@ fn actions(ui: &mut Ui, world: &mut World) {
         ] {
             let button = ui.add_enabled(is_selected || is_on, Button::new(label).selected(is_on));
             if button.on_hover_text(format!("{help} ({})", command.keys(ui))).clicked() {
-                if command == Command::Isolate && is_on { world.isolate(None) } else { obey(command, world) }
+                if command == Command::Isolate && is_on { world.isolate(None) } else { run_command(command, world) }
             }
         }
     });
@@ -128,9 +131,9 @@ fn place(ui: &mut Ui, world: &mut World, node: usize) {
     section(ui, "Place");
     let is_derived = world.stage.scene.origins.derived.contains(&node);
     ui.add_enabled_ui(!is_derived, |ui| {
-        [Property::Position, Property::Rotation, Property::Scale]
-            .into_iter()
-            .for_each(|it| properties::show(ui, world, Thing::Node(node), it));
+        for property in [Property::Position, Property::Rotation, Property::Scale] {
+            properties::show(ui, world, Thing::Node(node), property);
+        }
     });
     if is_derived {
         hint(ui, "The scene file's copies or spin work this out. Other edits go to all the copies.");
@@ -140,22 +143,9 @@ fn place(ui: &mut Ui, world: &mut World, node: usize) {
 }
 
 fn material(ui: &mut Ui, world: &mut World, index: usize) {
-    let (material, thing) = (&world.stage.scene.materials[index], Thing::Material(index));
-    let (is_glossy, has) = (material.model == Model::SpecularGlossiness, |slot| material.texture(slot).is_some());
-    let factor = |factor, applies: bool| applies.then_some(Property::Factor(factor));
-    let usual = [
-        factor(Factor::BaseColor, true),
-        factor(Factor::Metallic, !is_glossy),
-        factor(if is_glossy { Factor::Glossiness } else { Factor::Roughness }, true),
-        factor(Factor::NormalScale, has(Slot::Normal)),
-        factor(Factor::OcclusionStrength, has(Slot::Occlusion)),
-        factor(Factor::Emission, true),
-        factor(Factor::EmissionStrength, material.emission != glam::Vec3::ZERO),
-        Some(Property::Opacity),
-        Some(Property::Alpha),
-        factor(Factor::AlphaCutoff, material.alpha == Alpha::Mask),
-        Some(Property::DoubleSided),
-    ];
+    let material = &world.stage.scene.materials[index];
+    let thing = Thing::Material(index);
+    let main_properties = main_properties(material);
     if material.model != Model::MetallicRoughness {
         row(ui, "Model", material.model.name());
     }
@@ -165,7 +155,9 @@ fn material(ui: &mut Ui, world: &mut World, index: usize) {
     if world.editor.address(&world.stage.scene, thing).is_none() {
         hint(ui, "The scene file has no table for this material, so it cannot be edited.");
     }
-    usual.into_iter().flatten().for_each(|property| properties::show(ui, world, thing, property));
+    for property in main_properties {
+        properties::show(ui, world, thing, property);
+    }
     parameters::sliders(ui, world, thing);
     ui.collapsing("Layers and more", |ui| {
         for factor in FURTHER_FACTORS {
@@ -184,16 +176,50 @@ fn material(ui: &mut Ui, world: &mut World, index: usize) {
     }
 }
 
+/// Those that are always on show, less any that would do nothing to this material.
+fn main_properties(material: &Material) -> Vec<Property> {
+    let mut factors = vec![Factor::BaseColor];
+    if material.model == Model::SpecularGlossiness {
+        factors.push(Factor::Glossiness);
+    } else {
+        factors.extend([Factor::Metallic, Factor::Roughness]);
+    }
+    if material.texture(Slot::Normal).is_some() {
+        factors.push(Factor::NormalScale);
+    }
+    if material.texture(Slot::Occlusion).is_some() {
+        factors.push(Factor::OcclusionStrength);
+    }
+    factors.push(Factor::Emission);
+    if material.emission != glam::Vec3::ZERO {
+        factors.push(Factor::EmissionStrength);
+    }
+
+    let mut properties: Vec<_> = factors.into_iter().map(Property::Factor).collect();
+    properties.extend([Property::Opacity, Property::Alpha]);
+    if material.alpha == Alpha::Mask {
+        properties.push(Property::Factor(Factor::AlphaCutoff));
+    }
+    properties.push(Property::DoubleSided);
+    properties
+}
+
 fn mesh(ui: &mut Ui, world: &World, index: usize) {
-    let (scene, object) = (&world.stage.scene, world.stage.scene.objects[index]);
-    let (geometry, material) = (&scene.geometries[object.geometry], &scene.materials[object.material]);
+    let scene = &world.stage.scene;
+    let object = scene.objects[index];
+    let geometry = &scene.geometries[object.geometry];
+    let material = &scene.materials[object.material];
     section(ui, "Mesh");
+    // A topology's value is the number of indices in one primitive.
     let primitives = count((geometry.indices.len() / geometry.topology as usize) as u64);
     row(ui, &format!("{:?}", geometry.topology), primitives);
     row(ui, "Vertices", count(geometry.positions.len() as u64));
     row(ui, "UV sets", geometry.uv_sets.len().to_string());
-    let lacks_uvs =
-        material.textures.iter().flatten().any(|it| geometry.uv_sets.get(it.uv_set).is_none_or(Vec::is_empty));
+    let lacks_uvs = material
+        .textures
+        .iter()
+        .flatten()
+        .any(|texture| geometry.uv_sets.get(texture.uv_set).is_none_or(Vec::is_empty));
     let remarks = [
         (lacks_uvs, "A texture uses a UV set that the mesh lacks, so it shows one texel."),
         (geometry.is_flat, "The file gives no normals, so it is flat-shaded."),
@@ -203,5 +229,9 @@ fn mesh(ui: &mut Ui, world: &World, index: usize) {
         (!geometry.influences.is_empty(), "It is skinned, so its joints place it."),
         (!geometry.morph_targets.is_empty(), "It has morph targets."),
     ];
-    remarks.into_iter().filter(|remark| remark.0).for_each(|remark| hint(ui, remark.1));
+    for (applies, remark) in remarks {
+        if applies {
+            hint(ui, remark);
+        }
+    }
 }

@@ -19,6 +19,8 @@ use crate::{
 /// In points.
 const AXIS_LENGTH: f32 = 64.0;
 const AIM_LENGTH: f32 = 110.0;
+/// A handle that is fewer points than this from the centre would cover the one there, so it is left out.
+const LEAST_GAP: f32 = 14.0;
 const AXES: [(&str, Vec3, Color32); 3] = [
     ("Move along X", Vec3::X, Color32::from_rgb(232, 84, 90)),
     ("Move along Y", Vec3::Y, Color32::from_rgb(124, 200, 84)),
@@ -30,10 +32,13 @@ pub fn bounds(screen: &Screen, bounds: Bounds) {
         return;
     }
     let corners = bounds.corners();
-    for (corner, axis) in
-        (0..8).flat_map(|corner| [1, 2, 4].map(|axis| (corner, axis))).filter(|(corner, axis)| corner & axis == 0)
-    {
-        screen.line(corners[corner], corners[corner | axis], Stroke::new(1.0, theme::TEXT));
+    // A corner's index has a bit for each axis, and an edge joins two corners that differ in one bit.
+    for (index, &corner) in corners.iter().enumerate() {
+        for axis_bit in [1, 2, 4] {
+            if index & axis_bit == 0 {
+                screen.line(corner, corners[index | axis_bit], Stroke::new(1.0, theme::TEXT));
+            }
+        }
     }
     let size = (bounds.max - bounds.min).to_array().map(|side| rounded(side.into()));
     caption(&screen.painter, screen.painter.clip_rect(), Align2::RIGHT_TOP, format!("{} m", size.join(" × ")));
@@ -41,48 +46,70 @@ pub fn bounds(screen: &Screen, bounds: Bounds) {
 
 pub fn handles(ui: &Ui, screen: &Screen, world: &mut World) {
     let Some(node) = world.selected else { return };
-    let (scene, pose) = (&world.stage.scene, &world.stage.pose);
+    let scene = &world.stage.scene;
+    let pose = &world.stage.pose;
     if scene.origins.derived.contains(&node)
         || world.editor.address(scene, Thing::Node(node)).is_none()
         || node >= pose.node_count()
     {
         return;
     }
-    let (place, root) = (pose.world_from_node(node), Affine3A::IDENTITY);
-    let parent_from_world =
-        scene.nodes[node].parent.map_or(root, |parent| pose.world_from_node(parent)).matrix3.inverse();
-    let origin = Vec3::from(place.translation);
-    let (Some(centre), true) = (screen.point(origin), parent_from_world.is_finite()) else { return };
-    let (scale, mut moved, mut aim) = (screen.scale_at(origin), Vec3::ZERO, None);
-    for (name, axis, color) in AXES {
-        let tip = screen.point(origin + axis * AXIS_LENGTH * scale).filter(|tip| tip.distance(centre) > 14.0);
-        if let Some(tip) = tip {
-            screen.painter.line_segment([centre, tip], (2.0, color));
-            let along = handle(ui, screen, name, tip, color).dot(tip - centre) / tip.distance_sq(centre);
-            moved += axis * AXIS_LENGTH * scale * along;
-        }
+    let world_from_node = pose.world_from_node(node);
+    let world_from_parent = scene.nodes[node].parent.map_or(Affine3A::IDENTITY, |parent| pose.world_from_node(parent));
+    let parent_from_world = world_from_parent.matrix3.inverse();
+    // A parent with a scale of zero has no inverse.
+    if !parent_from_world.is_finite() {
+        return;
     }
-    if lights::at(scene, node).is_some_and(|light| scene.lights[light].emitter.kind != LightKind::Point) {
-        let tip = origin - Vec3::from(place.z_axis).normalize_or_zero() * AIM_LENGTH * scale;
-        if let Some(at) = screen.point(tip).filter(|at| at.distance(centre) > 14.0) {
-            screen.painter.line_segment([centre, at], (1.5, theme::TEXT));
-            let drag = handle(ui, screen, "Aim", at, theme::TEXT);
-            aim = (drag != egui::Vec2::ZERO).then(|| tip + screen.across(tip, drag) - origin);
-        }
-    }
+    let origin = Vec3::from(world_from_node.translation);
+    let Some(centre) = screen.point(origin) else { return };
+
+    let mut moved = axis_handles(ui, screen, origin, centre);
+    let has_direction =
+        lights::at(scene, node).is_some_and(|light| scene.lights[light].emitter.kind != LightKind::Point);
+    let forward = -Vec3::from(world_from_node.z_axis).normalize_or_zero();
+    let aim = if has_direction { aim_handle(ui, screen, origin, centre, forward) } else { None };
     moved += screen.across(origin, handle(ui, screen, "Move", centre, theme::SELECTION));
 
     if moved != Vec3::ZERO {
         // To a tenth of a point on the screen or finer, so that the file gets a short number.
-        let digits =
-            10f64.powf((-f64::from((parent_from_world * Vec3::X * scale).length()).log10()).ceil().max(0.0) + 1.0);
-        let position = ((scene.nodes[node].transform.parts().0 + (parent_from_world * moved).as_dvec3()) * digits)
-            .round()
-            / digits;
+        let units_per_point = (parent_from_world * Vec3::X * screen.scale_at(origin)).length();
+        let decimals = (-f64::from(units_per_point).log10()).ceil().max(0.0) + 1.0;
+        let steps_per_unit = 10f64.powf(decimals);
+        let (translation, _, _) = scene.nodes[node].transform.parts();
+        let position = translation + (parent_from_world * moved).as_dvec3();
+        let position = (position * steps_per_unit).round() / steps_per_unit;
         world.edit(Thing::Node(node), vec![(Property::Position, Value::Numbers(position.to_array().into()))]);
     } else if let Some(angles) = aim.and_then(|aim| angles_of(facing(parent_from_world * aim)).to_value()) {
         world.edit(Thing::Node(node), vec![(Property::Rotation, angles)]);
     }
+}
+
+/// Returns the move that they were dragged by, in world space. `centre` is where `origin` is in the window.
+fn axis_handles(ui: &Ui, screen: &Screen, origin: Vec3, centre: Pos2) -> Vec3 {
+    let metres_per_point = screen.scale_at(origin);
+    let mut moved = Vec3::ZERO;
+    for (name, axis, color) in AXES {
+        let arm = axis * AXIS_LENGTH * metres_per_point;
+        if let Some(tip) = screen.point(origin + arm)
+            && tip.distance(centre) > LEAST_GAP
+        {
+            screen.painter.line_segment([centre, tip], (2.0, color));
+            let drag = handle(ui, screen, name, tip, color);
+            let share_of_arm = drag.dot(tip - centre) / tip.distance_sq(centre);
+            moved += arm * share_of_arm;
+        }
+    }
+    moved
+}
+
+/// Returns the new direction, in world space, if it was dragged.
+fn aim_handle(ui: &Ui, screen: &Screen, origin: Vec3, centre: Pos2, forward: Vec3) -> Option<Vec3> {
+    let tip = origin + forward * AIM_LENGTH * screen.scale_at(origin);
+    let at = screen.point(tip).filter(|at| at.distance(centre) > LEAST_GAP)?;
+    screen.painter.line_segment([centre, at], (1.5, theme::TEXT));
+    let drag = handle(ui, screen, "Aim", at, theme::TEXT);
+    (drag != egui::Vec2::ZERO).then(|| tip + screen.across(tip, drag) - origin)
 }
 
 /// Returns how far it was dragged in this frame.
@@ -90,11 +117,7 @@ fn handle(ui: &Ui, screen: &Screen, name: &str, at: Pos2, color: Color32) -> egu
     let response =
         ui.interact(Rect::from_center_size(at, egui::Vec2::splat(18.0)), egui::Id::unique(name), Sense::drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name));
-    screen.painter.circle(
-        at,
-        if response.hovered() || response.dragged() { 7.0 } else { 5.5 },
-        color,
-        (1.5, theme::WELL),
-    );
+    let radius = if response.hovered() || response.dragged() { 7.0 } else { 5.5 };
+    screen.painter.circle(at, radius, color, (1.5, theme::WELL));
     response.on_hover_and_drag_cursor(CursorIcon::Move).drag_delta()
 }

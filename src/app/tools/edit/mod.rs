@@ -54,22 +54,22 @@ pub struct EditTool {
     shows_lights: bool,
     tree: Tree,
     details: Details,
+    /// The pixel whose object is to be selected, once the GPU has been asked.
     clicked: Option<UVec2>,
 }
 
 impl Default for EditTool {
     fn default() -> Self {
-        let (overlay, guides, outlined, shows_bounds, tree, details, clicked) = Default::default();
         Self {
             pane: Pane::new(1).converging(),
-            overlay,
-            guides,
-            outlined,
-            shows_bounds,
+            overlay: Overlay::default(),
+            guides: Guides::default(),
+            outlined: None,
+            shows_bounds: false,
             shows_lights: true,
-            tree,
-            details,
-            clicked,
+            tree: Tree::default(),
+            details: Details::default(),
+            clicked: None,
         }
     }
 }
@@ -81,11 +81,14 @@ impl Tool for EditTool {
         let panel = panel.resizable(true).default_size(preferences.tree_height).size_range(80.0..=tallest);
         preferences.tree_height = panel.show(ui, |ui| self.tree.show(ui, world)).response.rect.height();
         scrolling(ui, |ui| self.details.show(ui, world));
-        [Command::Hide, Command::Isolate, Command::RemoveLight]
-            .into_iter()
-            .filter(|it| it.pressed(ui))
-            .for_each(|it| obey(it, world));
-        world.selected.take_if(|_| Command::Dismiss.pressed(ui));
+        for command in [Command::Hide, Command::Isolate, Command::RemoveLight] {
+            if command.pressed(ui) {
+                run_command(command, world);
+            }
+        }
+        if Command::Dismiss.pressed(ui) {
+            world.selected = None;
+        }
     }
 
     fn picture(&mut self, ui: &mut Ui, world: &mut World, gpu: &Gpu) {
@@ -97,52 +100,49 @@ impl Tool for EditTool {
         self.overlay.paint(ui.painter(), picture.rect);
         legend(ui, picture.rect, Align2::LEFT_BOTTOM, world.settings.view);
         if self.guides.grid {
-            caption(
-                ui.painter(),
-                picture.rect,
-                Align2::RIGHT_BOTTOM,
-                format!("squares of {} m", Guides::grid_step(&world.stage)),
-            );
+            let text = format!("squares of {} m", Guides::grid_step(&world.stage));
+            caption(ui.painter(), picture.rect, Align2::RIGHT_BOTTOM, text);
         }
         if let Some(node) = world.stage.scene.isolated {
-            caption(
-                ui.painter(),
-                picture.rect,
-                Align2::LEFT_TOP,
-                format!("only {}", world.stage.scene.node_name(node)),
-            );
+            let text = format!("only {}", world.stage.scene.node_name(node));
+            caption(ui.painter(), picture.rect, Align2::LEFT_TOP, text);
         }
 
         let Ok(camera) = world.camera() else { return };
         let screen = Screen::new(ui, picture.rect, camera, world.settings.size);
-        if std::mem::replace(&mut self.outlined, world.selected) != world.selected {
+        if self.outlined != world.selected {
+            self.outlined = world.selected;
             self.guides.outlined = world.selected.map_or(Vec::new(), |node| world.objects_under(node));
         }
         self.guides.line_width = ui.pixels_per_point().max(1.0);
         if self.shows_bounds {
-            gizmos::bounds(
-                &screen,
-                world.selected.map_or(world.stage.bounds, |_| world.bounds_of(&self.guides.outlined)),
-            );
+            let bounds =
+                if world.selected.is_some() { world.bounds_of(&self.guides.outlined) } else { world.stage.bounds };
+            gizmos::bounds(&screen, bounds);
         }
         let light_under_pointer = lights::show(&screen, world, self.shows_lights, picture.hover_pos());
         gizmos::handles(ui, &screen, world);
         if picture.clicked() {
-            self.clicked = pixel_under(&picture).filter(|_| light_under_pointer.is_none());
-            world.selected = light_under_pointer.or(world.selected);
+            if light_under_pointer.is_some() {
+                world.selected = light_under_pointer;
+                self.clicked = None;
+            } else {
+                self.clicked = pixel_under(&picture);
+            }
         }
     }
 
     fn draw(&mut self, gpu: &Gpu, world: &mut World) -> Result<Option<Duration>> {
-        let shot = world.shot(gpu)?;
+        let (shot, update_time) = world.shot(gpu)?;
         if let Some(pixel) = self.clicked.take() {
-            let object = pick(gpu, &world.stage, shot.0.camera, &world.settings, pixel)?.map(|it| it.object);
-            (world.selected, self.details.object) =
-                (object.map(|object| world.stage.scene.objects[object].node), object);
+            let object = pick(gpu, &world.stage, shot.camera, &world.settings, pixel)?.map(|hit| hit.object);
+            world.selected = object.map(|object| world.stage.scene.objects[object].node);
+            self.details.object = object;
             return Ok(Some(Duration::ZERO));
         }
-        let has_new_guides = self.overlay.draw(gpu, world, &self.guides, shot.0)?;
-        Ok(self.pane.draw(gpu, &world.stage, &world.settings, shot)?.or(has_new_guides.then_some(Duration::ZERO)))
+        let has_new_guides = self.overlay.draw(gpu, world, &self.guides, shot)?;
+        let pause = self.pane.draw(gpu, &world.stage, &world.settings, shot, update_time)?;
+        Ok(pause.or(has_new_guides.then_some(Duration::ZERO)))
     }
 
     fn targets(&self) -> Vec<&ViewTarget> {
@@ -155,7 +155,9 @@ impl Tool for EditTool {
     }
 
     fn forget_scene(&mut self) {
-        (self.outlined, self.guides.outlined, self.details) = Default::default();
+        self.outlined = None;
+        self.guides.outlined.clear();
+        self.details = Details::default();
         self.tree.forget_scene();
     }
 }
@@ -176,15 +178,19 @@ impl EditTool {
             let is_possible = command != Command::Wireframe || gpu.draws_wireframes();
             let button = ui.add_enabled(is_possible, Button::new(command.label()).selected(*is_on));
             let button = button.on_hover_text(format!("{help} ({})", command.keys(ui)));
-            *is_on ^= is_possible
-                && (button.on_disabled_hover_text("This adapter cannot draw it").clicked() || command.pressed(ui));
+            if is_possible
+                && (button.on_disabled_hover_text("This adapter cannot draw it").clicked() || command.pressed(ui))
+            {
+                *is_on = !*is_on;
+            }
         }
         ui.add_space(12.0);
         ui.menu_button("Add a light", |ui| {
-            LightType::ALL
-                .iter()
-                .filter(|kind| ui.button(kind.name()).clicked())
-                .for_each(|&kind| lights::add(world, kind));
+            for &kind in LightType::ALL {
+                if ui.button(kind.name()).clicked() {
+                    lights::add(world, kind);
+                }
+            }
         });
         ui.add_space(12.0);
         if command_button(ui, Command::Undo, world.editor.can_undo()) {
@@ -201,10 +207,11 @@ fn command_button(ui: &mut Ui, command: Command, is_enabled: bool) -> bool {
 }
 
 /// The commands that act on the selection.
-fn obey(command: Command, world: &mut World) {
+fn run_command(command: Command, world: &mut World) {
     let scene = &world.stage.scene;
     match (command, world.selected) {
-        (Command::Isolate, node) => world.isolate(node.filter(|_| scene.isolated != node)),
+        (Command::Isolate, node) if node == scene.isolated => world.isolate(None),
+        (Command::Isolate, node) => world.isolate(node),
         (Command::Frame, Some(node)) => world.focus(node),
         (Command::Hide, Some(node)) => {
             world.edit(Thing::Node(node), vec![(Property::Visible, Value::Flag(!scene.nodes[node].visible))])

@@ -13,12 +13,19 @@ use crate::{
 
 #[derive(Default)]
 pub struct Overlay {
-    drawn: Option<(ViewTarget, Guides, Shot)>,
+    drawn: Option<Drawn>,
+}
+
+/// A picture of the guides, and what it was drawn from.
+struct Drawn {
+    target: ViewTarget,
+    guides: Guides,
+    shot: Shot,
 }
 
 impl Overlay {
     pub fn paint(&self, painter: &egui::Painter, place: egui::Rect) {
-        picture::paint_over(painter, place, self.drawn.as_ref().map(|drawn| drawn.0.picture()));
+        picture::paint_over(painter, place, self.drawn.as_ref().map(|drawn| drawn.target.picture()));
     }
 
     /// Draws unless it is up to date, and returns whether it has changed.
@@ -26,14 +33,16 @@ impl Overlay {
         if guides.is_empty() {
             return Ok(self.drawn.take().is_some());
         }
-        self.drawn.take_if(|(target, ..)| target.size() != world.settings.size);
-        if self.drawn.as_ref().is_some_and(|drawn| (&drawn.1, drawn.2) == (guides, shot)) {
+        self.drawn.take_if(|drawn| drawn.target.size() != world.settings.size);
+        if self.drawn.as_ref().is_some_and(|drawn| drawn.guides == *guides && drawn.shot == shot) {
             return Ok(false);
         }
-        let mut target = self.drawn.take().map_or_else(|| ViewTarget::new(gpu, world.settings.size), |it| Ok(it.0))?;
+        let mut target = match self.drawn.take() {
+            Some(drawn) => drawn.target,
+            None => ViewTarget::new(gpu, world.settings.size)?,
+        };
         guides.draw(gpu, &world.stage, View { camera: shot.camera, settings: &world.settings, target: &mut target })?;
-
-        self.drawn = Some((target, guides.clone(), shot));
+        self.drawn = Some(Drawn { target, guides: guides.clone(), shot });
         Ok(true)
     }
 }

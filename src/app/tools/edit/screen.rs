@@ -6,8 +6,10 @@ use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 use crate::{render::Projection, scene::camera::Camera};
 
 pub struct Screen {
+    /// Its clip rectangle is the picture.
     pub painter: Painter,
     projection: Projection,
+    /// Takes positions that are relative to the eye.
     clip_from_relative: Mat4,
 }
 
@@ -21,6 +23,7 @@ impl Screen {
         self.clip_from_relative * (point - self.projection.eye).extend(1.0)
     }
 
+    /// From clip space to the window's points.
     fn place(&self, clip: Vec4) -> Pos2 {
         self.painter.clip_rect().lerp_inside([0.5 + 0.5 * clip.x / clip.w, 0.5 - 0.5 * clip.y / clip.w])
     }
@@ -31,25 +34,37 @@ impl Screen {
         (clip.z < clip.w && clip.x.abs().max(clip.y.abs()) < clip.w).then(|| self.place(clip))
     }
 
+    /// Draws the part of a line that is inside the view frustum.
     pub fn line(&self, from: Vec3, to: Vec3, stroke: Stroke) {
-        let mut ends = [from, to].map(|point| self.clip(point));
+        let mut from = self.clip(from);
+        let mut to = self.clip(to);
+        // The near plane, which is at z = w under reversed depth, and the four sides.
         for plane in [Vec4::NEG_Z, Vec4::X, Vec4::NEG_X, Vec4::Y, Vec4::NEG_Y].map(|side| side + Vec4::W) {
-            let [a, b] = ends.map(|end| plane.dot(end));
-            match (a < 0.0, b < 0.0) {
-                (true, true) => return,
-                (false, false) => {}
-                (is_first_out, _) => ends[usize::from(!is_first_out)] = ends[0].lerp(ends[1], a / (a - b)),
+            let from_distance = plane.dot(from);
+            let to_distance = plane.dot(to);
+            if from_distance < 0.0 && to_distance < 0.0 {
+                return;
+            }
+            let crossing = from_distance / (from_distance - to_distance);
+            if from_distance < 0.0 {
+                from = from.lerp(to, crossing);
+            } else if to_distance < 0.0 {
+                to = from.lerp(to, crossing);
             }
         }
-        self.painter.line_segment(ends.map(|end| self.place(end)), stroke);
+        self.painter.line_segment([self.place(from), self.place(to)], stroke);
     }
 
     pub fn circle(&self, centre: Vec3, axis: Vec3, radius: f32, stroke: Stroke) {
         const SEGMENTS: u32 = 48;
         let (x, y) = axis.any_orthonormal_pair();
-        let at = |step: u32| Vec2::from_angle(step as f32 / SEGMENTS as f32 * std::f32::consts::TAU) * radius;
-        let at = |step| centre + x * at(step).x + y * at(step).y;
-        (0..SEGMENTS).for_each(|step| self.line(at(step), at(step + 1), stroke));
+        let at = |step: u32| {
+            let in_plane = Vec2::from_angle(step as f32 / SEGMENTS as f32 * std::f32::consts::TAU) * radius;
+            centre + x * in_plane.x + y * in_plane.y
+        };
+        for step in 0..SEGMENTS {
+            self.line(at(step), at(step + 1), stroke);
+        }
     }
 
     /// The metres that one point of the window spans there.
