@@ -6,13 +6,20 @@ const PLAIN: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
+/// Commands that the help lists under one heading.
+pub struct Group {
+    pub title: &'static str,
+    pub commands: &'static [Command],
+}
+
+/// Each row is a command's name, its modifiers, its key and its label.
 macro_rules! commands {
     ($($group:literal { $($command:ident $modifiers:ident $key:ident $label:literal,)* })*) => {
         #[derive(Clone, Copy, PartialEq)]
         pub enum Command { $($($command,)*)* }
 
         impl Command {
-            pub const GROUPS: &[(&str, &[Self])] = &[$(($group, &[$(Self::$command,)*]),)*];
+            pub const GROUPS: &[Group] = &[$(Group { title: $group, commands: &[$(Self::$command,)*] },)*];
 
             pub fn label(self) -> &'static str {
                 match self { $($(Self::$command => $label,)*)* }
@@ -65,19 +72,30 @@ commands! {
 }
 
 impl Command {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::GROUPS.iter().flat_map(|group| group.commands).copied()
+    }
+
     pub fn keys(self, ui: &Ui) -> String {
         ui.ctx().format_shortcut(&self.shortcut())
     }
 
-    /// How often its key went down in this frame. A field that is being typed in, a menu or a dialog, keeps its own keys.
+    /// How often its key went down in this frame.
+    /// A field that is being typed in, a menu or a dialog keeps its own keys.
     pub fn presses(self, ui: &Ui) -> usize {
         let KeyboardShortcut { modifiers: wanted, logical_key } = self.shortcut();
+        // A text field has an undo of its own, on Z.
         let is_for_text = wanted == PLAIN || logical_key == Key::Z;
         let is_taken = ui.ctx().egui_wants_keyboard_input() || ui.ctx().any_popup_open();
-        if (is_for_text && is_taken) || ui.memory(|it| it.top_modal_layer().is_some()) {
+        if (is_for_text && is_taken) || ui.memory(|memory| memory.top_modal_layer().is_some()) {
             return 0;
         }
-        let is_press = |event: &&egui::Event| matches!(event, egui::Event::Key { key, pressed: true, modifiers, .. } if *key == logical_key && modifiers.matches_exact(wanted));
+        let is_press = |event: &&egui::Event| match event {
+            egui::Event::Key { key, pressed: true, modifiers, .. } => {
+                *key == logical_key && modifiers.matches_exact(wanted)
+            }
+            _ => false,
+        };
         ui.input(|input| input.events.iter().filter(is_press).count())
     }
 

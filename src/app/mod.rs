@@ -67,30 +67,33 @@ pub fn run(library: Library, adapter: AdapterChoice, size: Option<UVec2>) -> Res
     // It is left only if the loop broke off, and then its display connection is gone.
     std::mem::forget(app.display.take());
     app.save_work();
-    let outcome = ended.unwrap_or_else(|_| Err(anyhow!("an internal error closed the window"))).and(app.outcome);
-    outcome.map_err(|error| match app.rescued {
-        Some(file) => anyhow!("{error:#}; the edits are saved in {}", file.display()),
-        None => error,
-    })
+    let loop_outcome = ended.unwrap_or_else(|_| Err(anyhow!("an internal error closed the window")));
+    let Err(error) = loop_outcome.and(app.outcome) else { return Ok(()) };
+    match app.rescued {
+        Some(file) => Err(anyhow!("{error:#}; the edits are saved in {}", file.display())),
+        None => Err(error),
+    }
 }
 
 /// The process has had SIGINT, SIGTERM or SIGHUP.
 struct Signalled;
 
 struct App {
-    /// winit allows no window before its loop has started.
+    /// Waits here until the viewer takes it, because winit allows no window before its loop has started.
     library: Option<Library>,
     adapter: AdapterChoice,
+    /// The window's size in points, if the command line gave one.
     size: Option<UVec2>,
     viewer: Option<Viewer>,
     display: Option<Display>,
+    /// The error that ended the loop. winit's callbacks cannot return one.
     outcome: Result<()>,
-    /// Holds the edits that the user could not be asked about.
+    /// The file that holds the edits that the user could not be asked about.
     rescued: Option<PathBuf>,
 }
 
 impl App {
-    /// For however the window ends. Doing it twice does no harm.
+    /// Saves the preferences and rescues unsaved edits, however the window ends. Doing it twice does no harm.
     fn save_work(&mut self) {
         let Some(viewer) = &mut self.viewer else { return };
         if !viewer.has_quit()
@@ -174,14 +177,17 @@ impl ApplicationHandler<Signalled> for App {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
         let (Some(viewer), Some(display)) = (&mut self.viewer, &mut self.display) else { return };
+        if id != display.window.id() {
+            return;
+        }
         match event {
-            _ if id != display.window.id() => {}
             WindowEvent::Destroyed => self.stop_on_error(event_loop, Err(anyhow!("the window was destroyed"))),
             WindowEvent::CloseRequested => {
                 viewer.ask_to_quit();
                 if viewer.has_quit() {
                     return event_loop.exit();
                 }
+                // There is a question about unsaved edits, which the user must be able to see.
                 display.window.set_minimized(false);
                 display.window.request_redraw();
             }

@@ -10,20 +10,35 @@ pub struct Notices {
     pub problem: Option<String>,
     /// What went wrong with the device. It stays until it is dismissed.
     pub fault: Option<String>,
-    news: Option<(String, Instant)>,
+    news: Option<News>,
+}
+
+/// A message that goes away by itself.
+struct News {
+    text: String,
+    since: Instant,
 }
 
 impl Notices {
-    pub fn tell(&mut self, news: String) {
-        self.news = Some((news, Instant::now()));
+    pub fn tell(&mut self, text: String) {
+        self.news = Some(News { text, since: Instant::now() });
     }
 
-    pub fn or_complain<T>(&mut self, result: anyhow::Result<T>) -> Option<T> {
-        result.inspect_err(|error| self.problem = Some(format!("{error:#}"))).ok()
+    /// Like [`Result::ok`], but the error is shown as the problem.
+    pub fn ok_or_report<T>(&mut self, result: anyhow::Result<T>) -> Option<T> {
+        match result {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.problem = Some(format!("{error:#}"));
+                None
+            }
+        }
     }
 
     /// With how much longer it shows.
     pub fn news(&self) -> Option<(&str, Duration)> {
-        self.news.as_ref().and_then(|(news, since)| Some((news.as_str(), NEWS_LASTS.checked_sub(since.elapsed())?)))
+        let news = self.news.as_ref()?;
+        let time_left = NEWS_LASTS.checked_sub(news.since.elapsed())?;
+        Some((news.text.as_str(), time_left))
     }
 }

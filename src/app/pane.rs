@@ -15,22 +15,38 @@ use crate::{
 const TIMESTAMP_POLL: Duration = Duration::from_millis(30);
 
 pub struct Pane {
+    /// `None` before the first frame, and while it is closed.
     pub target: Option<ViewTarget>,
     pub history: History,
     /// The longer side of the thumbnails of RT0 to RT3, if they are wanted.
     pub thumbnail_side: Option<u32>,
-    drawn: Option<(Settings, Shot)>,
+    /// What the target shows.
+    drawn: Option<Drawn>,
+    /// How many times new settings are drawn.
     frames_to_settle: usize,
+    /// Frames still to draw, even if nothing changes.
     frames_owed: usize,
     /// The samples that the still picture has. `None` if it stays a single frame.
     pub samples: Option<u32>,
 }
 
+struct Drawn {
+    settings: Settings,
+    shot: Shot,
+}
+
 impl Pane {
     /// New settings are drawn this many times, so that the median leaves out the frame that compiles.
     pub fn new(frames_to_settle: usize) -> Self {
-        let (target, history, thumbnail_side, drawn, frames_owed) = Default::default();
-        Self { target, history, thumbnail_side, drawn, frames_to_settle, frames_owed, samples: None }
+        Self {
+            target: None,
+            history: History::default(),
+            thumbnail_side: None,
+            drawn: None,
+            frames_to_settle,
+            frames_owed: 0,
+            samples: None,
+        }
     }
 
     /// Its picture improves while the view is still.
@@ -44,54 +60,67 @@ impl Pane {
 
     /// Gives back its memory.
     pub fn close(&mut self) {
-        (self.target, self.drawn) = (None, None);
+        self.target = None;
+        self.drawn = None;
     }
 
     /// Draws unless the picture is up to date, and returns how soon to come back.
+    /// `update_time` is what bringing the stage to the shot took. It counts towards the frame's CPU time.
     pub fn draw(
         &mut self,
         gpu: &Gpu,
         stage: &Stage,
         settings: &Settings,
-        (shot, shared): (Shot, Duration),
+        shot: Shot,
+        update_time: Duration,
     ) -> Result<Option<Duration>> {
+        let mut settings = settings.clone();
         // A window has nothing behind it.
-        let background = if settings.background == Background::Transparent {
-            Background::Color([0; 3])
-        } else {
-            settings.background
-        };
-        let settings = &Settings { background, ..settings.clone() };
-        let has_news = self.history.collect(gpu)?;
-        let has_new_settings = self.drawn.as_ref().is_none_or(|(drawn, _)| drawn != settings);
+        if settings.background == Background::Transparent {
+            settings.background = Background::Color([0; 3]);
+        }
+        let has_new_timings = self.history.collect(gpu)?;
+        let has_new_settings = self.drawn.as_ref().is_none_or(|drawn| drawn.settings != settings);
+        let has_new_shot = self.drawn.as_ref().is_none_or(|drawn| drawn.shot != shot);
         if has_new_settings {
             self.frames_owed = self.frames_to_settle;
         }
-        let wanted = Some((settings.clone(), shot));
-        if self.drawn == wanted && self.frames_owed == 0 {
-            let due = render::samples_to_converge(stage, shot.camera.eye, settings);
-            if let Some((samples, target)) =
-                self.samples.as_mut().filter(|samples| **samples < due).zip(self.target.as_mut())
-            {
-                let mut recorder = Recorder::untimed(gpu);
-                *samples += 1;
-                render::refine(&mut recorder, stage, View { camera: shot.camera, settings, target }, *samples)?;
-                recorder.submit();
+        if !has_new_settings && !has_new_shot && self.frames_owed == 0 {
+            if self.refine(gpu, stage, &settings, shot)? || has_new_timings {
                 return Ok(Some(Duration::ZERO));
             }
-            return Ok(has_news.then_some(Duration::ZERO).or(self.history.is_waiting().then_some(TIMESTAMP_POLL)));
+            return Ok(self.history.is_waiting().then_some(TIMESTAMP_POLL));
         }
+
         let target = self.target_of_size(gpu, settings.size)?;
         let mut recorder = Recorder::new(gpu);
-        recorder.charge(shared);
-        render::draw(&mut recorder, stage, View { camera: shot.camera, settings, target })?;
+        recorder.charge(update_time);
+        render::draw(&mut recorder, stage, View { camera: shot.camera, settings: &settings, target })?;
         self.history.expect(recorder.submit(), has_new_settings);
-        self.samples = self.samples.map(|_| 0);
-        (self.drawn, self.frames_owed) = (wanted, self.frames_owed.saturating_sub(1));
+        if let Some(samples) = &mut self.samples {
+            *samples = 0;
+        }
+        self.drawn = Some(Drawn { settings, shot });
+        self.frames_owed = self.frames_owed.saturating_sub(1);
         Ok(Some(Duration::ZERO))
     }
 
-    pub fn owe_a_frame(&mut self) {
+    /// Adds a sample to a still picture that has not yet converged. Returns whether it did.
+    fn refine(&mut self, gpu: &Gpu, stage: &Stage, settings: &Settings, shot: Shot) -> Result<bool> {
+        let wanted = render::samples_to_converge(stage, shot.camera.eye, settings);
+        let (Some(samples), Some(target)) = (&mut self.samples, &mut self.target) else { return Ok(false) };
+        if *samples >= wanted {
+            return Ok(false);
+        }
+        let mut recorder = Recorder::untimed(gpu);
+        *samples += 1;
+        render::refine(&mut recorder, stage, View { camera: shot.camera, settings, target }, *samples)?;
+        recorder.submit();
+        Ok(true)
+    }
+
+    /// Makes the next call of [`Self::draw`] draw, even if nothing has changed.
+    pub fn request_frame(&mut self) {
         self.frames_owed = self.frames_owed.max(1);
     }
 

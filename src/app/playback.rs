@@ -3,6 +3,7 @@ use crate::{render::Moment, scene::settings::Settings};
 /// The window's clock. The animation loops.
 pub struct Playback {
     pub playing: bool,
+    /// It keeps rising as the animation loops.
     pub seconds: f64,
 }
 

@@ -13,10 +13,12 @@ const MOST_RECENT: usize = 12;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Preferences {
+    /// Of the file's format.
     version: u32,
     /// In points, as are the panels' sizes.
     pub window_size: [u32; 2],
     pub maximized: bool,
+    /// The scale of the interface.
     pub zoom: f32,
     pub panel_width: f32,
     pub tree_height: f32,
@@ -65,9 +67,10 @@ impl Preferences {
 
     fn of_table(table: &Table) -> Self {
         let mut usable = table.clone();
+        // Each key is tried on its own, so that a bad one does not take the others with it.
         usable.retain(|key, value| {
             let alone = Table::from_iter([(key.to_owned(), value.clone())]);
-            alone.try_into().is_ok_and(|it: Self| it.is_sensible())
+            alone.try_into().is_ok_and(|preferences: Self| preferences.is_sensible())
         });
         usable.try_into().unwrap_or_default()
     }
@@ -86,14 +89,16 @@ impl Preferences {
 
     /// Writes only what this window has changed. The rest may be another window's, or a later version's.
     fn merge_into(&self, file: &Path) -> anyhow::Result<()> {
-        // Windows all close at once when the user logs out.
         std::fs::create_dir_all(file.parent().unwrap_or(file))?;
-        let turn = std::fs::File::create(file.with_extension("lock"))?;
-        turn.lock()?;
+        // The lock makes windows take turns: they all close at once when the user logs out.
+        let lock_file = std::fs::File::create(file.with_extension("lock"))?;
+        lock_file.lock()?;
 
         let mut table = read_table(file);
         let mut merged = Self { recent: Self::of_table(&table).recent, ..self.clone() };
-        self.opened.iter().for_each(|scene| merged.remember(scene));
+        for scene in &self.opened {
+            merged.remember(scene);
+        }
         for (key, value) in Table::try_from(merged)? {
             let is_changed =
                 if key == "recent" { !self.opened.is_empty() } else { self.as_read.get(&key) != Some(&value) };
@@ -104,11 +109,14 @@ impl Preferences {
         write_whole(file, toml::to_string_pretty(&table)?.as_bytes())
     }
 
+    /// Puts a scene at the head of the recent ones.
     pub fn remember(&mut self, scene: &Path) {
-        let Some(scene) = std::path::absolute(scene).ok().filter(|it| !is_built_in(scene) && it.to_str().is_some())
-        else {
+        let Ok(absolute) = std::path::absolute(scene) else { return };
+        // TOML cannot hold a path that is not valid UTF-8.
+        if is_built_in(scene) || absolute.to_str().is_none() {
             return;
-        };
+        }
+        let scene = absolute;
         self.recent.retain(|earlier| *earlier != scene);
         self.recent.insert(0, scene.clone());
         self.recent.truncate(MOST_RECENT);

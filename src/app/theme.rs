@@ -5,6 +5,7 @@ use egui::{Color32, FontId, TextStyle, vec2};
 use crate::render::palette;
 
 pub const PANEL: Color32 = Color32::from_rgb(24, 25, 29);
+/// Darker than a panel: behind text fields, cards and pictures.
 pub const WELL: Color32 = Color32::from_rgb(14, 15, 18);
 pub const TEXT: Color32 = color(palette::TEXT);
 pub const FAINT: Color32 = Color32::from_rgb(140, 144, 154);
@@ -34,7 +35,9 @@ pub(super) fn apply(context: &egui::Context) {
         style.spacing.button_padding = vec2(7.0, 2.0);
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = WELL;
         visuals.selection.bg_fill = ACCENT;
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.slider_trailing_fill = true;

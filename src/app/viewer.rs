@@ -28,7 +28,7 @@ use crate::{
 /// After a long frame or a long rest, time moves on by this at most.
 const LONGEST_STEP_SECONDS: f32 = 0.25;
 /// A device that fails again within this many frames is not given the same scene once more.
-const FRAMES_OF_PROOF: u32 = 3;
+const PROBATION_FRAMES: u32 = 3;
 const TAB_KEYS: [Key; 6] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6];
 
 pub struct Viewer {
@@ -37,6 +37,7 @@ pub struct Viewer {
     pub preferences: Preferences,
     /// Whether the first scene may set the window's size.
     pub takes_size_of_scene: bool,
+    /// The size that the first scene asks for, until the window has taken it.
     wanted_size: Option<UVec2>,
     /// `None` while there is no scene, or it is on a device that is gone.
     tools: Option<Tools>,
@@ -45,30 +46,30 @@ pub struct Viewer {
     drawn_tab: Tab,
     /// To go back to, if new ones cannot be drawn.
     good_settings: Option<Settings>,
-    frames_owed_as_proof: u32,
+    /// Frames left to draw before a new device is trusted. 0 if none has failed lately.
+    probation_frames: u32,
     shows_help: bool,
+    /// For the file watcher to wake the window with.
     context: egui::Context,
     last_frame: Instant,
 }
 
 impl Viewer {
     pub fn new(gpu: Arc<Gpu>, library: Library, preferences: Preferences) -> Self {
-        let (takes_size_of_scene, wanted_size, tools, good_settings, frames_owed_as_proof, shows_help, context) =
-            Default::default();
         Self {
             files: Files::new(gpu.clone(), library),
-            tab: Tab::View,
-            drawn_tab: Tab::View,
-            last_frame: Instant::now(),
             gpu,
             preferences,
-            takes_size_of_scene,
-            wanted_size,
-            tools,
-            good_settings,
-            frames_owed_as_proof,
-            shows_help,
-            context,
+            takes_size_of_scene: false,
+            wanted_size: None,
+            tools: None,
+            tab: Tab::View,
+            drawn_tab: Tab::View,
+            good_settings: None,
+            probation_frames: 0,
+            shows_help: false,
+            context: egui::Context::default(),
+            last_frame: Instant::now(),
         }
     }
 
@@ -115,8 +116,11 @@ impl Viewer {
 
     /// Goes on with a new device, after a fault of the old one.
     pub fn recover(&mut self, gpu: Arc<Gpu>) {
-        let fault = std::mem::replace(&mut self.gpu, gpu.clone()).fault().cloned();
-        let is_first = std::mem::replace(&mut self.frames_owed_as_proof, FRAMES_OF_PROOF) == 0;
+        let fault = self.gpu.fault().cloned();
+        self.gpu = gpu.clone();
+        let is_first = self.probation_frames == 0;
+        self.probation_frames = PROBATION_FRAMES;
+        // Any other fault may have been caused by the newest settings.
         if !matches!(fault, Some(Fault::Lost)) {
             self.restore_settings();
         }
@@ -130,28 +134,32 @@ impl Viewer {
         self.files.notices.fault = fault.map(|fault| format!("{fault}{remedy}"));
     }
 
-    /// Returns whether they were others.
+    /// Goes back to the last settings that could be drawn. Returns whether that changed anything.
     fn restore_settings(&mut self) -> bool {
         let (Some(good), Some(Open { world, .. })) = (self.good_settings.clone(), &mut self.files.open) else {
             return false;
         };
         let good = Settings { size: world.settings.size, ..good };
-        std::mem::replace(&mut world.settings, good.clone()) != good
+        let has_changed = world.settings != good;
+        world.settings = good;
+        has_changed
     }
 
     /// Lays out the interface and acts on the input.
     pub fn show(&mut self, ui: &mut Ui) {
-        (self.context, self.preferences.zoom) = (ui.ctx().clone(), ui.ctx().zoom_factor());
-        self.files.take(ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()));
-        let is_plain = !ui.ctx().egui_wants_keyboard_input() && ui.input(|input| input.modifiers.is_none());
-        let mut tabs =
-            Tab::ALL.iter().zip(TAB_KEYS).filter(|&(_, key)| is_plain && ui.input(|input| input.key_pressed(key)));
-        self.tab = tabs.next().map_or(self.tab, |(&tab, _)| tab);
+        self.context = ui.ctx().clone();
+        self.preferences.zoom = ui.ctx().zoom_factor();
+        let dropped = ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        self.files.take(dropped);
+        if let Some(tab) = tab_chosen_by_key(ui) {
+            self.tab = tab;
+        }
 
         let chosen = header::show(ui, &mut self.files, &mut self.tab, &self.preferences, &self.gpu);
-        let commands = Command::GROUPS.iter().flat_map(|group| group.1).copied();
-        let pressed: Vec<_> = commands.filter(|command| command.pressed(ui)).collect();
-        chosen.into_iter().chain(pressed).for_each(|command| self.obey(command, ui));
+        let pressed: Vec<_> = Command::all().filter(|command| command.pressed(ui)).collect();
+        for command in chosen.into_iter().chain(pressed) {
+            self.run_command(command, ui);
+        }
         let area = self.show_tool(ui);
         status::show(ui, area, &mut self.files);
         dialogs::question(ui, &mut self.files);
@@ -160,7 +168,8 @@ impl Viewer {
 
     /// Returns where its picture is.
     fn show_tool(&mut self, ui: &mut Ui) -> egui::Rect {
-        let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
+        let seconds = self.last_frame.elapsed().as_secs_f32();
+        self.last_frame = Instant::now();
         let (Some(tools), Some(Open { world, .. })) = (&mut self.tools, &mut self.files.open) else {
             return status::blank(ui, self.files.is_busy());
         };
@@ -188,8 +197,8 @@ impl Viewer {
         area
     }
 
-    /// The tools see to their own.
-    fn obey(&mut self, command: Command, ui: &Ui) {
+    /// Runs a command that works in every tab. The tools read the keys of their own commands.
+    fn run_command(&mut self, command: Command, ui: &Ui) {
         let files = &mut self.files;
         match (command, &mut files.open) {
             (Command::Open, _) => files.choose_file(),
@@ -201,29 +210,17 @@ impl Viewer {
             (Command::Quit, _) => files.ask(Intent::Quit),
             (Command::Help, _) => self.shows_help = true,
             (Command::Dismiss, _) => files.dismiss(),
-            (Command::Screenshot, Some(Open { document, .. })) => {
-                let targets = self.tools.as_mut().map_or(Vec::new(), |tools| tools.get(self.tab).targets());
-                let saved =
-                    targets.iter().map(|it| Ok(share::screenshot(&self.gpu, it, document)?.display().to_string()));
-                match files.notices.or_complain(saved.collect::<anyhow::Result<Vec<_>>>()) {
-                    Some(saved) if saved.is_empty() => {
-                        files.notices.tell("This tab has no picture to save.".to_owned())
-                    }
-                    saved => {
-                        saved.into_iter().for_each(|saved| files.notices.tell(format!("Saved {}", saved.join(" and "))))
-                    }
-                }
-            }
+            (Command::Screenshot, _) => self.save_screenshots(),
             (Command::CopyRenderLine, Some(Open { world, document, .. })) => {
-                let Some(line) = files.notices.or_complain(share::render_command(world, document)) else { return };
+                let Some(line) = files.notices.ok_or_report(share::render_command(world, document)) else { return };
                 let caveat = if world.editor.has_unsaved() { " Save first for it to have your edits." } else { "" };
                 files.notices.tell(format!("Copied the render command.{caveat}"));
                 ui.ctx().copy_text(line);
             }
-            (Command::Play, Some(Open { world, .. })) => world.playback.playing ^= true,
-            (Command::Frame, Some(Open { world, .. })) => match world.selected.filter(|_| self.tab == Tab::Edit) {
-                Some(node) => world.focus(node),
-                None => world.look_through(None),
+            (Command::Play, Some(Open { world, .. })) => world.playback.playing = !world.playback.playing,
+            (Command::Frame, Some(Open { world, .. })) => match world.selected {
+                Some(node) if self.tab == Tab::Edit => world.focus(node),
+                _ => world.look_through(None),
             },
             (Command::CameraMode, Some(Open { world, .. })) => world.mode = world.mode.other(),
             (Command::Undo, Some(Open { world, .. })) => world.editor.undo(&mut world.stage),
@@ -232,23 +229,44 @@ impl Viewer {
         }
     }
 
+    /// Saves each picture that the open tab shows.
+    fn save_screenshots(&mut self) {
+        let Some(Open { document, .. }) = &self.files.open else { return };
+        let targets = self.tools.as_mut().map_or(Vec::new(), |tools| tools.get(self.tab).targets());
+        if targets.is_empty() {
+            self.files.notices.tell("This tab has no picture to save.".to_owned());
+            return;
+        }
+        let mut names = Vec::new();
+        for target in targets {
+            let saved = share::screenshot(&self.gpu, target, document);
+            let Some(file) = self.files.notices.ok_or_report(saved) else { return };
+            names.push(file.display().to_string());
+        }
+        self.files.notices.tell(format!("Saved {}", names.join(" and ")));
+    }
+
     /// Draws what has changed, and returns how soon to come back.
     pub fn draw(&mut self) -> Option<Duration> {
         let was_busy = self.files.is_busy();
         let arrival = self.files.update(&self.context);
         if arrival.is_some() || self.drawn_tab != self.tab {
-            let drawn = std::mem::replace(&mut self.drawn_tab, self.tab);
-            self.tools.iter_mut().for_each(|tools| tools.get(drawn).close());
+            if let Some(tools) = &mut self.tools {
+                tools.get(self.drawn_tab).close();
+            }
+            self.drawn_tab = self.tab;
         }
         let waiting = (was_busy || self.files.is_busy()).then_some(POLL);
         let Some(Open { world, document, .. }) = &mut self.files.open else { return waiting };
         if let Some(arrival) = arrival {
-            self.tools.take_if(|_| arrival == Arrival::Another);
+            if arrival == Arrival::Another {
+                self.tools = None;
+            }
             self.tools.get_or_insert_with(|| Tools::new(&world.settings)).forget_scene();
             self.preferences.remember(document.path());
             let has_size = world.settings.size != Settings::default().size;
-            self.wanted_size =
-                Some(world.settings.size).filter(|_| std::mem::take(&mut self.takes_size_of_scene) && has_size);
+            self.wanted_size = (self.takes_size_of_scene && has_size).then_some(world.settings.size);
+            self.takes_size_of_scene = false;
             self.good_settings = None;
             // The panels must be laid out first, to give the picture its size.
             return Some(Duration::ZERO);
@@ -258,15 +276,25 @@ impl Viewer {
         let pause = match drawn {
             Ok(pause) => {
                 self.good_settings = Some(world.settings.clone());
-                self.frames_owed_as_proof = self.frames_owed_as_proof.saturating_sub(1);
+                self.probation_frames = self.probation_frames.saturating_sub(1);
                 pause
             }
+            // The window sees the fault, and calls `recover`.
             Err(_) if self.gpu.fault().is_some() => None,
             Err(error) => {
-                let is_new = self.files.notices.problem.replace(format!("{error:#}")).is_none();
+                let is_new = self.files.notices.problem.is_none();
+                self.files.notices.problem = Some(format!("{error:#}"));
                 (self.restore_settings() || is_new).then_some(Duration::ZERO)
             }
         };
         sooner(pause, waiting)
     }
+}
+
+fn tab_chosen_by_key(ui: &Ui) -> Option<Tab> {
+    if ui.ctx().egui_wants_keyboard_input() || !ui.input(|input| input.modifiers.is_none()) {
+        return None;
+    }
+    let index = TAB_KEYS.iter().position(|&key| ui.input(|input| input.key_pressed(key)))?;
+    Tab::ALL.get(index).copied()
 }

@@ -27,7 +27,7 @@ pub struct World {
     pub stage: Stage,
     pub settings: Settings,
     pub editor: Editor,
-    /// A node.
+    /// The index of a node.
     pub selected: Option<usize>,
     /// The last environment file that the settings had, kept on offer.
     pub panorama: Option<Environment>,
@@ -35,8 +35,9 @@ pub struct World {
     pub mode: Mode,
     /// `None` follows the camera in the settings.
     pub free_camera: Option<FreeCamera>,
-    /// The editor's revision that the probes have captured.
-    pub probed: Option<u64>,
+    /// The editor's revision that the probes have captured. `None` has them captured again.
+    pub probe_revision: Option<u64>,
+    /// Asks the viewer to open the Edit tab.
     pub wants_selection_shown: bool,
     /// Since the window's last frame.
     pub seconds: f32,
@@ -47,25 +48,25 @@ pub struct World {
 pub struct Shot {
     pub camera: Camera,
     moment: Moment,
+    /// The stage's, which tells that the scene has changed.
     revision: u64,
 }
 
 impl World {
     pub fn new(stage: Stage, settings: Settings) -> Self {
-        let (editor, selected, panorama, free_camera, wants_selection_shown, seconds) = Default::default();
-        let (playback, mode) = (Playback::new(&settings), Mode::Orbit);
+        let playback = Playback::new(&settings);
         let mut world = Self {
             stage,
             settings,
-            editor,
-            selected,
-            panorama,
+            editor: Editor::default(),
+            selected: None,
+            panorama: None,
             playback,
-            mode,
-            free_camera,
-            probed: Some(0),
-            wants_selection_shown,
-            seconds,
+            mode: Mode::Orbit,
+            free_camera: None,
+            probe_revision: Some(0),
+            wants_selection_shown: false,
+            seconds: 0.0,
         };
         world.frame_animation();
         world
@@ -73,26 +74,33 @@ impl World {
 
     /// An animation that plays must stay in the default view.
     fn frame_animation(&mut self) {
-        let (duration, now) = (self.duration(), self.playback.moment(self.duration()).animation.unwrap_or(0.0));
-        // The settings' animation was found when the stage was opened.
-        _ = self.stage.frame_animation(&self.settings, if self.playback.playing { 0.0..=duration } else { now..=now });
+        let duration = self.duration();
+        let now = self.playback.moment(duration).animation.unwrap_or(0.0);
+        let seconds = if self.playback.playing { 0.0..=duration } else { now..=now };
+        // It cannot fail: the settings' animation was found when the stage was opened.
+        _ = self.stage.frame_animation(&self.settings, seconds);
     }
 
     /// Takes the same scene, read again. `own` replaces the settings if its file's have changed, or they no longer fit.
     pub fn renew(&mut self, mut stage: Stage, own: Settings) {
         let selected = self.selected.and_then(|node| self.editor.address(&self.stage.scene, Thing::Node(node)));
-        self.probed = self.editor.settled_revision();
+        self.probe_revision = self.editor.settled_revision();
         self.editor.carry_over(&mut stage);
 
-        let things = selected.iter().flat_map(|address| stage.scene.things_at(address));
-        self.selected = things.filter_map(|thing| if let Thing::Node(node) = thing { Some(node) } else { None }).next();
+        // The nodes may have other indices now, so the selection is found again by its address.
+        let things = selected.map(|address| stage.scene.things_at(&address)).unwrap_or_default();
+        self.selected = things.into_iter().find_map(|thing| match thing {
+            Thing::Node(node) => Some(node),
+            _ => None,
+        });
 
         let kept = Settings { scene: own.scene.clone(), variant: own.variant.clone(), ..self.settings.clone() };
         let fits = stage.camera(&kept).is_ok() && stage.scene.animation(&kept).is_ok();
         let is_unchanged = stage.scene.origins.settings == self.stage.scene.origins.settings;
         self.settings = if fits && is_unchanged { kept } else { Settings { size: self.settings.size, ..own } };
-        let shift = (self.stage.scene.origin - stage.scene.origin).as_vec3();
-        self.free_camera.iter_mut().for_each(|camera| camera.shift(shift));
+        if let Some(camera) = &mut self.free_camera {
+            camera.shift((self.stage.scene.origin - stage.scene.origin).as_vec3());
+        }
         self.stage = stage;
         self.frame_animation();
     }
@@ -117,7 +125,7 @@ impl World {
     /// A camera that frames the scene would jump when its bounds change.
     fn hold_camera(&mut self) {
         if !self.looks_through_scene_camera() {
-            self.free_camera = self.loose_camera();
+            self.free_camera = self.movable_camera();
         }
     }
 
@@ -127,24 +135,39 @@ impl World {
     }
 
     /// The present camera, as one that the user can move.
-    pub fn loose_camera(&self) -> Option<FreeCamera> {
-        let subject =
-            self.settings.target.map_or(self.stage.subject.centre(), |it| (it - self.stage.scene.origin).as_vec3());
-        self.free_camera.or_else(|| Some(FreeCamera::new(&self.camera().ok()?, subject, self.stage.subject)))
+    pub fn movable_camera(&self) -> Option<FreeCamera> {
+        if self.free_camera.is_some() {
+            return self.free_camera;
+        }
+        let subject = match self.settings.target {
+            Some(target) => (target - self.stage.scene.origin).as_vec3(),
+            None => self.stage.subject.centre(),
+        };
+        let camera = self.camera().ok()?;
+        Some(FreeCamera::new(&camera, subject, self.stage.subject))
     }
 
     /// Looks through one of the scene's cameras, or frames the subject.
     pub fn look_through(&mut self, camera: Option<String>) {
-        let scene = &self.stage.scene;
-        let own_path = camera.as_ref().and_then(|name| scene.cameras[find(scene, name).ok()?].path);
-        (self.free_camera, self.settings.path) = (None, own_path.unwrap_or(self.settings.path));
-        self.settings.fov.take_if(|_| camera.is_some());
-        (self.settings.camera, self.settings.eye, self.settings.target) = (camera, None, None);
+        if let Some(name) = &camera {
+            // A scene's camera brings its own field of view, and perhaps its own path.
+            self.settings.fov = None;
+            if let Ok(index) = find(&self.stage.scene, name)
+                && let Some(path) = self.stage.scene.cameras[index].path
+            {
+                self.settings.path = path;
+            }
+        }
+        self.free_camera = None;
+        self.settings.camera = camera;
+        self.settings.eye = None;
+        self.settings.target = None;
         self.frame_animation();
     }
 
     pub fn objects_under(&self, node: usize) -> Vec<usize> {
-        let (scene, is_within) = (&self.stage.scene, self.stage.scene.subtree(node));
+        let scene = &self.stage.scene;
+        let is_within = scene.subtree(node);
         (0..scene.objects.len()).filter(|&object| is_within[scene.objects[object].node]).collect()
     }
 
@@ -157,10 +180,13 @@ impl World {
         if node >= self.stage.pose.node_count() {
             return;
         }
-        let place = self.stage.pose.world_from_node(node).translation.into();
-        let bounds = Some(self.bounds_of(&self.objects_under(node))).filter(|it| it.radius().is_normal());
-        let bounds = bounds.unwrap_or(Bounds::around(place, Vec3::splat(self.stage.bounds.radius() / 10.0)));
-        self.free_camera = self.loose_camera().map(|camera| camera.focused_on(&bounds, self.settings.aspect()));
+        let mut bounds = self.bounds_of(&self.objects_under(node));
+        // A node with no geometry, such as a light, gets a small box round it.
+        if !bounds.radius().is_normal() {
+            let position = self.stage.pose.world_from_node(node).translation.into();
+            bounds = Bounds::around(position, Vec3::splat(self.stage.bounds.radius() / 10.0));
+        }
+        self.free_camera = self.movable_camera().map(|camera| camera.focused_on(&bounds, self.settings.aspect()));
     }
 
     /// Gives the picture a pixel for each of the screen's in an area of this many points.
@@ -172,8 +198,10 @@ impl World {
     pub fn steer(&mut self, ui: &egui::Ui, picture: &egui::Response) {
         let gesture = Gesture::read(ui, picture, self.seconds);
         if gesture != Gesture::default() {
-            self.free_camera = self.loose_camera();
-            self.free_camera.iter_mut().for_each(|camera| camera.apply(&gesture, self.mode));
+            self.free_camera = self.movable_camera();
+            if let Some(camera) = &mut self.free_camera {
+                camera.apply(&gesture, self.mode);
+            }
         }
     }
 
@@ -182,29 +210,40 @@ impl World {
         self.stage.scene.duration(&self.settings)
     }
 
+    /// Whether the picture changes with the clock: by an animation, the extra lights or a shader.
     pub fn has_motion(&self) -> bool {
         let scene = &self.stage.scene;
-        let of_materials = scene.materials.iter().filter_map(|it| it.shader.as_deref());
-        let mut shaders = of_materials.chain(scene.effects.iter().map(|it| &it.shader));
+        let of_materials = scene.materials.iter().filter_map(|material| material.shader.as_deref());
+        let mut shaders = of_materials.chain(scene.effects.iter().map(|effect| &effect.shader));
         self.duration() > 0.0 || self.settings.lights > 0 || shaders.any(|shader| shader.code.contains("time("))
     }
 
     pub fn camera(&self) -> Result<Camera> {
-        self.free_camera.map_or_else(|| self.stage.camera(&self.settings), |it| Ok(it.camera(&self.stage.subject)))
+        match &self.free_camera {
+            Some(free) => Ok(free.camera(&self.stage.subject)),
+            None => self.stage.camera(&self.settings),
+        }
     }
 
     /// Settings that give the present picture by themselves: with its camera, its moment and its exposure.
     pub fn settings_of_picture(&self) -> Settings {
-        let (mut settings, metered) = (self.settings.clone(), self.stage.metered_exposure());
-        if let Some(camera) = self.loose_camera().filter(|_| !self.looks_through_scene_camera()) {
+        let mut settings = self.settings.clone();
+        if !self.looks_through_scene_camera()
+            && let Some(camera) = self.movable_camera()
+        {
             camera.write_into(&mut settings, self.stage.scene.origin);
         }
         // A scene file's animations loop by themselves, and its shaders go by the clock.
         let moment = self.playback.moment(self.duration());
         let time = if self.stage.scene.origins.text.is_some() { Some(moment.clock) } else { moment.animation };
-        settings.time = time.filter(|_| self.has_motion()).or(settings.time);
+        if time.is_some() && self.has_motion() {
+            settings.time = time;
+        }
+        let metered = self.stage.metered_exposure();
         let would_meter = settings.exposure.is_none() && has_light_to_meter(&self.stage, &settings);
-        settings.auto_exposure = (would_meter || metered != 1.0).then_some(metered).or(settings.auto_exposure);
+        if would_meter || metered != 1.0 {
+            settings.auto_exposure = Some(metered);
+        }
         settings
     }
 
@@ -215,7 +254,11 @@ impl World {
         }
         let moment = self.playback.moment(self.duration());
         let took = self.stage.update(gpu, &self.settings, moment)?;
-        if self.editor.settled_revision().is_some_and(|revision| self.probed.replace(revision) != Some(revision)) {
+        // Capturing the probes is slow, so it waits for the end of a drag.
+        if let Some(revision) = self.editor.settled_revision()
+            && self.probe_revision != Some(revision)
+        {
+            self.probe_revision = Some(revision);
             self.stage.refresh_probes(gpu, &self.settings)?;
         }
         Ok((Shot { camera: self.camera()?, moment, revision: self.stage.revision() }, took))
