@@ -24,6 +24,7 @@ use crate::{
 const WARM_UP_ROUNDS: usize = 2;
 const FRAMES_PER_SECOND: f64 = 60.0;
 
+/// One way of drawing: a path and its settings.
 #[derive(Clone)]
 pub struct Contender {
     pub name: String,
@@ -36,9 +37,11 @@ impl Contender {
     }
 }
 
+/// A contender in a contest.
 pub struct Entry {
     pub contender: Contender,
     pub target: ViewTarget,
+    /// Those timed so far, without the warm-up.
     pub frames: Vec<TimedFrame>,
 }
 
@@ -53,7 +56,8 @@ impl Entry {
     }
 
     pub fn typical_frame(&self) -> FrameRecord {
-        typical_frame(&self.frames.iter().map(|frame| frame.record.clone()).collect::<Vec<_>>())
+        let records: Vec<FrameRecord> = self.frames.iter().map(|frame| frame.record.clone()).collect();
+        typical_frame(&records)
     }
 }
 
@@ -62,19 +66,23 @@ pub struct Contest {
     pub entries: Vec<Entry>,
     /// In place of the one in the settings.
     camera: Option<Camera>,
+    /// Those still to come. A turn is one contender's frame, and a round is a turn for each.
     turns: std::ops::Range<usize>,
-    shared: Duration,
+    /// How long the stage took to reach this round's frame.
+    update_time: Duration,
 }
 
 impl Contest {
     /// Warms up at the settings' time, then times frames 1 to `frames`.
     pub fn new(gpu: &Gpu, contenders: Vec<Contender>, camera: Option<Camera>, frames: u32) -> Result<Self> {
-        let enter = |contender: Contender| {
-            Ok(Entry { target: ViewTarget::new(gpu, contender.settings.size)?, contender, frames: Vec::new() })
-        };
-        let turns = 0..(WARM_UP_ROUNDS + frames as usize) * contenders.len();
-        let entries = contenders.into_iter().map(enter).collect::<Result<_>>()?;
-        Ok(Self { entries, camera, turns, shared: Duration::ZERO })
+        let rounds = WARM_UP_ROUNDS + frames as usize;
+        let turns = 0..rounds * contenders.len();
+        let mut entries = Vec::new();
+        for contender in contenders {
+            let target = ViewTarget::new(gpu, contender.settings.size)?;
+            entries.push(Entry { contender, target, frames: Vec::new() });
+        }
+        Ok(Self { entries, camera, turns, update_time: Duration::ZERO })
     }
 
     /// From 0 to 1.
@@ -86,24 +94,36 @@ impl Contest {
     pub fn step(&mut self, gpu: &Gpu, stage: &mut Stage) -> Result<bool> {
         let Some(turn) = self.turns.next() else { return Ok(false) };
         let count = self.entries.len();
-        let (round, place) = (turn / count, turn % count);
+        let round = turn / count;
+        let place_in_round = turn % count;
+        // Every warm-up round draws frame 0.
         let frame = (round + 1).saturating_sub(WARM_UP_ROUNDS);
-        let Entry { contender: Contender { settings, .. }, target, frames } =
-            &mut self.entries[(round + place) % count];
-        let start = f64::from(settings.time.unwrap_or(0.0));
-        let moment = |frame: usize| Moment::at(Some((start + frame as f64 / FRAMES_PER_SECOND) as f32));
+        let entry = &mut self.entries[(round + place_in_round) % count];
+        let settings = &entry.contender.settings;
 
         gpu.wait_until_idle()?;
-        if place == 0 {
-            stage.update(gpu, settings, moment(frame.saturating_sub(1)))?;
+        if place_in_round == 0 {
+            // The stage may have been moved since the last round, and the time to charge is that of one frame's step.
+            stage.update(gpu, settings, moment_of(frame.saturating_sub(1), settings))?;
+            self.update_time = stage.update(gpu, settings, moment_of(frame, settings))?;
+        } else {
+            stage.update(gpu, settings, moment_of(frame, settings))?;
         }
-        let took = stage.update(gpu, settings, moment(frame))?;
-        if place == 0 {
-            self.shared = took;
+        let camera = match self.camera {
+            Some(camera) => camera,
+            None => stage.camera(settings)?,
+        };
+        let view = View { camera, settings, target: &mut entry.target };
+        let timed = TimedFrame::draw(gpu, stage, view, self.update_time)?;
+        if frame > 0 {
+            entry.frames.push(timed);
         }
-        let camera = self.camera.map_or_else(|| stage.camera(settings), Ok)?;
-        let timed = TimedFrame::draw(gpu, stage, View { camera, settings, target }, self.shared)?;
-        frames.extend((frame > 0).then_some(timed));
         Ok(!self.turns.is_empty())
     }
+}
+
+/// Frame 0 is at the settings' time.
+fn moment_of(frame: usize, settings: &Settings) -> Moment {
+    let seconds = f64::from(settings.time.unwrap_or(0.0)) + frame as f64 / FRAMES_PER_SECOND;
+    Moment::at(Some(seconds as f32))
 }

@@ -10,6 +10,7 @@ use crate::{gpu::Gpu, render::ViewTarget};
 #[derive(Clone)]
 pub struct Snapshot {
     pub size: UVec2,
+    /// Eight-bit sRGB with straight alpha, row by row from the top.
     pub pixels: Vec<[u8; 4]>,
     /// Whether an opaque object covers each pixel.
     covered: Vec<bool>,
@@ -17,6 +18,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn of(gpu: &Gpu, target: &ViewTarget) -> Result<Self> {
+        // Depth is reversed, so the background is at 0.
         let covered = target.read_depth(gpu)?.into_iter().map(|depth| depth > 0.0).collect();
         Ok(Self { size: target.size(), pixels: target.read_picture(gpu)?, covered })
     }
@@ -29,6 +31,7 @@ impl Snapshot {
 }
 
 pub struct Difference {
+    /// In dB, and infinite for equal pictures.
     pub psnr: f64,
     /// The mean of FLIP (Andersson et al. 2020), from 0 for no visible difference to 1.
     pub flip: f64,
@@ -39,26 +42,47 @@ pub struct Difference {
 impl Difference {
     /// The pictures must be of one size.
     pub fn between(a: &Snapshot, b: &Snapshot) -> Self {
-        let [for_a, for_b] = [a, b].map(|it| FlipImageRgb8::with_data(it.size.x, it.size.y, &it.rgb()));
-        let errors = nv_flip::flip(for_a, for_b, nv_flip::DEFAULT_PIXELS_PER_DEGREE);
-        // Background that the pictures agree on would flatter them.
-        let pairs = a.pixels.iter().zip(&b.pixels).zip(&a.covered).filter(|&((a, b), &covered)| covered || a != b);
-        let (shown_a, shown_b): (Vec<[u8; 4]>, Vec<[u8; 4]>) = pairs.map(|((a, b), _)| (*a, *b)).unzip();
+        let for_flip =
+            |snapshot: &Snapshot| FlipImageRgb8::with_data(snapshot.size.x, snapshot.size.y, &snapshot.rgb());
+        let errors = nv_flip::flip(for_flip(a), for_flip(b), nv_flip::DEFAULT_PIXELS_PER_DEGREE);
         Self {
-            psnr: if a.pixels == b.pixels { f64::INFINITY } else { psnr(&shown_a, &shown_b) },
+            psnr: foreground_psnr(a, b),
             flip: FlipPool::from_image(&errors).mean().into(),
             heat_map: errors.apply_color_lut(&nv_flip::magma_lut()).to_vec(),
         }
     }
 }
 
+/// Leaves out the background that the pictures agree on, which would flatter them.
+fn foreground_psnr(a: &Snapshot, b: &Snapshot) -> f64 {
+    if a.pixels == b.pixels {
+        return f64::INFINITY;
+    }
+    let mut foreground_a = Vec::new();
+    let mut foreground_b = Vec::new();
+    for ((&pixel_a, &pixel_b), &is_covered) in a.pixels.iter().zip(&b.pixels).zip(&a.covered) {
+        if is_covered || pixel_a != pixel_b {
+            foreground_a.push(pixel_a);
+            foreground_b.push(pixel_b);
+        }
+    }
+    psnr(&foreground_a, &foreground_b)
+}
+
 /// PSNR in dB over the colour of the pixels that either picture covers. Infinite for equal pictures, and NaN,
 /// which passes no threshold, if both are empty.
 pub fn psnr(a: &[[u8; 4]], b: &[[u8; 4]]) -> f64 {
-    let covered = a.iter().zip(b).filter(|(a, b)| a[3] > 0 || b[3] > 0);
-    let errors = covered.flat_map(|(a, b)| (0..3).map(|channel| u64::from(a[channel].abs_diff(b[channel])).pow(2)));
-    let (count, sum) = errors.fold((0u64, 0), |(count, sum), error| (count + 1, sum + error));
-    10.0 * (255.0 * 255.0 * count as f64 / sum as f64).log10()
+    let squared_error = |a: u8, b: u8| u64::from(a.abs_diff(b)).pow(2);
+    let mut samples: u64 = 0;
+    let mut total_error: u64 = 0;
+    for (&[red_a, green_a, blue_a, alpha_a], &[red_b, green_b, blue_b, alpha_b]) in a.iter().zip(b) {
+        if alpha_a > 0 || alpha_b > 0 {
+            samples += 3;
+            total_error +=
+                squared_error(red_a, red_b) + squared_error(green_a, green_b) + squared_error(blue_a, blue_b);
+        }
+    }
+    10.0 * (255.0 * 255.0 * samples as f64 / total_error as f64).log10()
 }
 
 #[test]

@@ -2,12 +2,17 @@
 
 /// Three significant digits or so.
 pub fn rounded(value: f64) -> String {
-    let decimals = (2.0 - value.abs().log10().floor()).clamp(0.0, 12.0);
-    if value == 0.0 { "0".to_owned() } else { format!("{value:.*}", decimals as usize) }
+    if value == 0.0 {
+        return "0".to_owned();
+    }
+    let magnitude = value.abs().log10().floor();
+    let decimals = (2.0 - magnitude).clamp(0.0, 12.0) as usize;
+    format!("{value:.decimals$}")
 }
 
 pub fn milliseconds(ms: f64) -> String {
-    format!("{ms:.*} ms", if ms < 100.0 { 2 } else { 1 })
+    let decimals = if ms < 100.0 { 2 } else { 1 };
+    format!("{ms:.decimals$} ms")
 }
 
 /// With commas between the thousands.
@@ -24,8 +29,10 @@ pub fn megabytes(bytes: u64) -> String {
     format!("{:.1} MB", bytes as f64 / 1e6)
 }
 
+/// Takes a share from 0 to 1.
 pub fn percent(share: f64) -> String {
-    format!("{:.*}%", usize::from(share < 0.1), share * 100.0)
+    let percent = share * 100.0;
+    if share < 0.1 { format!("{percent:.1}%") } else { format!("{percent:.0}%") }
 }
 
 pub fn decibels(psnr: f64) -> String {

@@ -1,5 +1,7 @@
 //! Statistics over the records of many frames.
 
+use std::cmp::Ordering;
+
 use serde::Serialize;
 
 use crate::gpu::{FrameRecord, PassRecord};
@@ -8,6 +10,7 @@ use crate::gpu::{FrameRecord, PassRecord};
 pub struct Spread {
     pub min: f64,
     pub median: f64,
+    /// The 95th percentile, by nearest rank.
     pub p95: f64,
 }
 
@@ -18,7 +21,8 @@ impl Spread {
         sorted.sort_by(f64::total_cmp);
         let last = sorted.len().checked_sub(1)?;
         let median = (sorted[last / 2] + sorted[last.div_ceil(2)]) / 2.0;
-        Some(Self { min: sorted[0], median, p95: sorted[(sorted.len() * 95).div_ceil(100) - 1] })
+        let p95_rank = (sorted.len() * 95).div_ceil(100);
+        Some(Self { min: sorted[0], median, p95: sorted[p95_rank - 1] })
     }
 }
 
@@ -32,10 +36,11 @@ pub fn typical_frame(frames: &[FrameRecord]) -> FrameRecord {
         gpu_ms: median(frames.iter().filter_map(|frame| frame.pass(pass.name)?.gpu_ms)),
         ..pass.clone()
     };
-    FrameRecord {
-        passes: frames.last().iter().flat_map(|frame| &frame.passes).map(typical_pass).collect(),
-        cpu_ms: median(frames.iter().map(|frame| frame.cpu_ms)).unwrap_or(0.0),
-    }
+    let passes = match frames.last() {
+        Some(last) => last.passes.iter().map(typical_pass).collect(),
+        None => Vec::new(),
+    };
+    FrameRecord { passes, cpu_ms: median(frames.iter().map(|frame| frame.cpu_ms)).unwrap_or(0.0) }
 }
 
 /// With fewer frames a side, no difference can stand clear of the noise.
@@ -43,14 +48,31 @@ pub const FEWEST_FRAMES: usize = 8;
 
 /// Whether two sets of times differ by no more than noise explains, or by too little to matter.
 pub fn is_tie(a: &[f64], b: &[f64]) -> bool {
+    /// A share of the shorter time.
+    const NEGLIGIBLE: f64 = 0.02;
+    let Some(median_a) = median(a.iter().copied()) else { return true };
+    let Some(median_b) = median(b.iter().copied()) else { return true };
+    is_within_noise(a, b) || (median_a - median_b).abs() < NEGLIGIBLE * median_a.min(median_b)
+}
+
+/// The Mann-Whitney test, which one slow frame cannot sway.
+fn is_within_noise(a: &[f64], b: &[f64]) -> bool {
     /// Equal sides get this far apart about once in a thousand.
     const DEVIATIONS: f64 = 3.3;
-    const NEGLIGIBLE: f64 = 0.02;
-    let (Some(middle_a), Some(middle_b)) = (median(a.iter().copied()), median(b.iter().copied())) else { return true };
-    // The Mann-Whitney test, which one slow frame cannot sway.
-    let lead: f64 = a.iter().flat_map(|a| b.iter().map(move |b| f64::from(a.total_cmp(b) as i8))).sum();
+    // Of all pairs, how many more `a` wins than it loses.
+    let mut lead: f64 = 0.0;
+    for time_a in a {
+        for time_b in b {
+            match time_a.total_cmp(time_b) {
+                Ordering::Less => lead += 1.0,
+                Ordering::Greater => lead -= 1.0,
+                Ordering::Equal => {}
+            }
+        }
+    }
+    // The standard deviation of that lead between equal sides.
     let deviation = ((a.len() * b.len() * (a.len() + b.len() + 1)) as f64 / 3.0).sqrt();
-    lead.abs() < DEVIATIONS * deviation || (middle_a - middle_b).abs() < NEGLIGIBLE * middle_a.min(middle_b)
+    lead.abs() < DEVIATIONS * deviation
 }
 
 #[test]

@@ -10,15 +10,19 @@ use crate::scene::settings::RenderPath;
 /// From here up, a difference shows only in a heat map.
 pub const RIGHT_DECIBELS: f64 = 40.0;
 
+/// How one contender did.
 pub struct Standing {
     pub contender: Contender,
+    /// Of each frame, in milliseconds.
     pub times: Vec<f64>,
+    /// In dB, against the right picture.
     pub psnr: f64,
+    /// The mean FLIP error against the right picture, from 0 to 1.
     pub flip: f64,
 }
 
 impl Standing {
-    fn ms(&self) -> f64 {
+    fn median_ms(&self) -> f64 {
         median(self.times.iter().copied()).unwrap_or(0.0)
     }
 
@@ -26,6 +30,7 @@ impl Standing {
         all.iter().filter(move |&other| !std::ptr::eq(self, other) && is_tie(&self.times, &other.times))
     }
 
+    /// What is wrong with its picture, as the end of a sentence.
     fn loss(&self) -> String {
         let settings = &self.contender.settings;
         let cause = match (settings.path, settings.pixel_lights) {
@@ -43,35 +48,55 @@ impl Standing {
 
 /// The fastest path that gives the right picture and by how much, then each other path that does not.
 pub fn verdict(standings: &[Standing]) -> Vec<String> {
-    let mut sorted: Vec<_> = standings.iter().collect();
-    sorted.sort_by(|a, b| a.ms().total_cmp(&b.ms()));
-    let (right, wrong): (Vec<&Standing>, Vec<&Standing>) = sorted.into_iter().partition(|it| it.psnr >= RIGHT_DECIBELS);
-    let Some((best, others)) = right.split_first() else {
-        let losses =
-            wrong.iter().map(|it| format!("{} takes {} and {}.", it.contender.name, milliseconds(it.ms()), it.loss()));
-        return ["None of these paths gives the right picture.".to_owned()].into_iter().chain(losses).collect();
-    };
+    let mut fastest_first: Vec<&Standing> = standings.iter().collect();
+    fastest_first.sort_by(|a, b| a.median_ms().total_cmp(&b.median_ms()));
+    let (right, wrong): (Vec<&Standing>, Vec<&Standing>) =
+        fastest_first.into_iter().partition(|standing| standing.psnr >= RIGHT_DECIBELS);
 
-    let (name, time) = (&best.contender.name, milliseconds(best.ms()));
-    let (tied, beaten): (Vec<&Standing>, Vec<&Standing>) = others.iter().partition(|it| is_tie(&best.times, &it.times));
-    let tied: Vec<_> = tied.iter().map(|it| it.contender.name.as_str()).collect();
-    let margin = beaten
-        .first()
-        .map_or(String::new(), |next| format!(", {:.2}× as fast as {}", next.ms() / best.ms(), next.contender.name));
-    let winner = match (others.is_empty(), tied.is_empty()) {
-        (true, _) => format!("Only {name} gives the right picture, in {time}."),
-        (_, true) => format!("{name} is the fastest path that gives the right picture: {time}{margin}."),
-        _ => format!("It is a tie: {name} and {} give the right picture in about {time}{margin}.", tied.join(" and ")),
-    };
-    let rest = wrong.iter().map(|it| {
-        let (other, loss) = (&it.contender.name, it.loss());
-        if it.ms() < best.ms() && !is_tie(&best.times, &it.times) {
-            format!("{other} is {:.2}× as fast as {name}, but {loss}.", best.ms() / it.ms())
-        } else {
-            format!("{other} is no faster, and {loss}.")
+    let Some((best, runners_up)) = right.split_first() else {
+        let mut sentences = vec!["None of these paths gives the right picture.".to_owned()];
+        for standing in wrong {
+            let time = milliseconds(standing.median_ms());
+            sentences.push(format!("{} takes {time} and {}.", standing.contender.name, standing.loss()));
         }
-    });
-    [winner].into_iter().chain(rest).collect()
+        return sentences;
+    };
+    let mut sentences = vec![describe_winner(best, runners_up)];
+    for standing in wrong {
+        sentences.push(describe_wrong_picture(standing, best));
+    }
+    sentences
+}
+
+/// `runners_up` give the right picture too, and come fastest first.
+fn describe_winner(best: &Standing, runners_up: &[&Standing]) -> String {
+    let name = &best.contender.name;
+    let time = milliseconds(best.median_ms());
+    if runners_up.is_empty() {
+        return format!("Only {name} gives the right picture, in {time}.");
+    }
+    let (tied, beaten): (Vec<&Standing>, Vec<&Standing>) =
+        runners_up.iter().copied().partition(|other| is_tie(&best.times, &other.times));
+    let margin = match beaten.first() {
+        Some(next) => format!(", {:.2}× as fast as {}", next.median_ms() / best.median_ms(), next.contender.name),
+        None => String::new(),
+    };
+    if tied.is_empty() {
+        return format!("{name} is the fastest path that gives the right picture: {time}{margin}.");
+    }
+    let tied_names: Vec<&str> = tied.iter().map(|other| other.contender.name.as_str()).collect();
+    format!("It is a tie: {name} and {} give the right picture in about {time}{margin}.", tied_names.join(" and "))
+}
+
+fn describe_wrong_picture(wrong: &Standing, best: &Standing) -> String {
+    let name = &wrong.contender.name;
+    let loss = wrong.loss();
+    if wrong.median_ms() < best.median_ms() && !is_tie(&best.times, &wrong.times) {
+        let speedup = best.median_ms() / wrong.median_ms();
+        format!("{name} is {speedup:.2}× as fast as {}, but {loss}.", best.contender.name)
+    } else {
+        format!("{name} is no faster, and {loss}.")
+    }
 }
 
 #[test]

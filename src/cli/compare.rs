@@ -5,19 +5,20 @@ use png::ColorType;
 
 use super::{
     drawing::{Drawing, runnable},
-    flags::SettingFlags,
+    flags::{Assignment, SettingFlags},
     terminal::{print, progress_bar, table},
 };
 use crate::{
     analysis::{
         comparison::Comparison,
         contest::{Contender, Contest},
-        report,
-        sweep::{Axis, Sweep},
+        report::{self, SidePngs},
+        sweep::{Axis, Curves, Sweep},
         timing::FEWEST_FRAMES,
     },
     export::{UniqueNames, png, write_whole},
     gpu::Gpu,
+    render::Stage,
     scene::{
         names::printable,
         settings::{Choice, Settings, parse},
@@ -61,89 +62,134 @@ pub struct Arguments {
 
 /// A path, and the settings that only it has.
 #[derive(Clone)]
-struct Entrant(SettingFlags);
+struct Entrant {
+    /// The first sets the path.
+    flags: SettingFlags,
+}
 
 impl Entrant {
     fn parse(text: &str) -> Result<Self> {
         let flags = SettingFlags::of_pairs(format!("path={text}").split(':'))?;
-        let is_own = |(key, _): &(String, String)| Settings::OWN_KEYS.contains(&key.trim().replace('-', "_").as_str());
-        ensure!(flags.pairs().iter().all(is_own), "the paths share one camera, size and light; set those with flags");
-        Ok(Self(flags))
+        for assignment in flags.assignments() {
+            let field = assignment.key.trim().replace('-', "_");
+            ensure!(
+                Settings::OWN_KEYS.contains(&field.as_str()),
+                "the paths share one camera, size and light; set those with flags"
+            );
+        }
+        Ok(Self { flags })
     }
 
+    /// It is named after the path that the adapter runs and its own settings, as in `forward_pixel-lights=8`.
     fn contender(&self, gpu: &Gpu, shared: &Settings, names: &mut UniqueNames) -> Contender {
-        let settings = runnable(gpu, &self.0.over(shared.clone()));
-        let own = self.0.pairs().iter().skip(1).map(|(key, value)| format!("_{}={}", key.trim(), value.trim()));
-        Contender { name: names.claim(&format!("{}{}", settings.path.name(), own.collect::<String>())), settings }
+        let settings = runnable(gpu, &self.flags.over(shared.clone()));
+        let mut name = settings.path.name().to_owned();
+        for Assignment { key, value } in self.flags.assignments().iter().skip(1) {
+            name.push_str(&format!("_{}={}", key.trim(), value.trim()));
+        }
+        Contender { name: names.claim(&name), settings }
     }
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let (gpu, mut stage, settings) = arguments.drawing.stage(&arguments.file, None)?;
-    let names = &mut UniqueNames::default();
-    let contenders: Vec<_> = arguments.paths.iter().map(|it| it.contender(&gpu, &settings, names)).collect();
-    // The pictures are named after the paths that the adapter can run, so this cannot come sooner.
-    let mut files: Vec<_> = contenders.iter().flat_map(|it| picture_names(&it.name)).collect();
-    files.extend([FIGURES, REPORT].into_iter().chain(arguments.sweep.map(|_| PLOT)).map(str::to_owned));
-    arguments.drawing.allow_writing(&arguments.file, files.iter().map(|name| arguments.output.join(name)))?;
-
-    let mut contest = Contest::new(&gpu, contenders.clone(), None, arguments.frames)?;
-    let bar = progress_bar("Timing");
-    while contest.step(&gpu, &mut stage)? {
-        bar(contest.progress());
+    let mut names = UniqueNames::default();
+    let mut contenders = Vec::new();
+    for entrant in &arguments.paths {
+        contenders.push(entrant.contender(&gpu, &settings, &mut names));
     }
-    drop(bar);
+    // The pictures are named after the paths that the adapter can run, so this cannot come sooner.
+    arguments.drawing.allow_writing(&arguments.file, output_files(&arguments, &contenders))?;
+
+    let contest = run_contest(&gpu, &mut stage, contenders.clone(), arguments.frames)?;
     let name = printable(&arguments.file.file_name().unwrap_or_default().to_string_lossy());
     let mut comparison = Comparison::new(&gpu, &mut stage, name, &settings, contest)?;
     // A sweep takes minutes, so the rest is saved first.
     save(&comparison, &arguments.output)?;
     if let Some(axis) = arguments.sweep {
-        let (mut sweep, bar) = (Sweep::new(axis, contenders, None), progress_bar("Sweeping"));
-        while sweep.step(&gpu, &mut stage)? {
-            bar(sweep.progress());
-        }
-        write_whole(&arguments.output.join(PLOT), report::svg(&sweep.curves).into_string().as_bytes())?;
-        comparison.sweep = Some(sweep.curves);
+        let curves = run_sweep(&gpu, &mut stage, contenders, axis)?;
+        write_whole(&arguments.output.join(PLOT), report::svg(&curves).into_string().as_bytes())?;
+        comparison.sweep = Some(curves);
         save(&comparison, &arguments.output)?;
     }
-    print(&if arguments.json {
-        serde_json::to_string_pretty(&comparison)?
+    if arguments.json {
+        print(&serde_json::to_string_pretty(&comparison)?)
     } else {
-        text(&comparison, &arguments.output)
-    })
+        print(&text(&comparison, &arguments.output))
+    }
 }
 
-/// Of a side's picture and of its heat map.
-fn picture_names(side: &str) -> [String; 2] {
-    [format!("{side}.png"), format!("{side}.flip.png")]
+fn run_contest(gpu: &Gpu, stage: &mut Stage, contenders: Vec<Contender>, frames: u32) -> Result<Contest> {
+    let mut contest = Contest::new(gpu, contenders, None, frames)?;
+    let show_progress = progress_bar("Timing");
+    while contest.step(gpu, stage)? {
+        show_progress(contest.progress());
+    }
+    Ok(contest)
+}
+
+fn run_sweep(gpu: &Gpu, stage: &mut Stage, contenders: Vec<Contender>, axis: Axis) -> Result<Curves> {
+    let mut sweep = Sweep::new(axis, contenders, None);
+    let show_progress = progress_bar("Sweeping");
+    while sweep.step(gpu, stage)? {
+        show_progress(sweep.progress());
+    }
+    Ok(sweep.curves)
+}
+
+/// Every file that the command will write.
+fn output_files(arguments: &Arguments, contenders: &[Contender]) -> Vec<PathBuf> {
+    let folder = &arguments.output;
+    let mut files = Vec::new();
+    for contender in contenders {
+        files.push(picture_file(folder, &contender.name));
+        files.push(heat_map_file(folder, &contender.name));
+    }
+    files.push(folder.join(FIGURES));
+    files.push(folder.join(REPORT));
+    if arguments.sweep.is_some() {
+        files.push(folder.join(PLOT));
+    }
+    files
+}
+
+fn picture_file(folder: &Path, side: &str) -> PathBuf {
+    folder.join(format!("{side}.png"))
+}
+
+fn heat_map_file(folder: &Path, side: &str) -> PathBuf {
+    folder.join(format!("{side}.flip.png"))
 }
 
 fn save(comparison: &Comparison, folder: &Path) -> Result<()> {
     let mut pictures = Vec::new();
     for side in &comparison.paths {
-        let encoded = [
-            png(side.picture.pixels.as_flattened(), side.picture.size, ColorType::Rgba)?,
-            png(&side.heat_map, side.picture.size, ColorType::Rgb)?,
-        ];
-        for (name, bytes) in picture_names(&side.name).iter().zip(&encoded) {
-            write_whole(&folder.join(name), bytes)?;
-        }
-        pictures.push(encoded);
+        let picture = png(side.picture.pixels.as_flattened(), side.picture.size, ColorType::Rgba)?;
+        let heat_map = png(&side.heat_map, side.picture.size, ColorType::Rgb)?;
+        write_whole(&picture_file(folder, &side.name), &picture)?;
+        write_whole(&heat_map_file(folder, &side.name), &heat_map)?;
+        pictures.push(SidePngs { picture, heat_map });
     }
     write_whole(&folder.join(FIGURES), &serde_json::to_vec_pretty(comparison)?)?;
     write_whole(&folder.join(REPORT), report::page(comparison, &pictures).as_bytes())
 }
 
 fn text(comparison: &Comparison, folder: &Path) -> String {
-    let sides = || comparison.paths.iter();
-    let names = [String::new()].into_iter().chain(sides().map(|side| side.name.clone())).collect();
-    let rows =
-        report::COLUMNS.map(|(heading, figure)| [heading.to_owned()].into_iter().chain(sides().map(figure)).collect());
-    let findings = comparison.sweep.iter().flat_map(|curves| curves.findings());
-    let parts = [
-        comparison.verdict.iter().cloned().chain(findings).collect::<Vec<_>>().join("\n"),
-        table(&[names].into_iter().chain(rows).collect::<Vec<_>>()),
-        format!("The report is {}", printable(&folder.join(REPORT).to_string_lossy())),
-    ];
-    parts.join("\n\n")
+    let mut sentences = comparison.verdict.clone();
+    if let Some(curves) = &comparison.sweep {
+        sentences.extend(curves.findings());
+    }
+
+    // A terminal is narrow, so the report's columns are rows here, and each side is a column.
+    let mut header = vec![String::new()];
+    header.extend(comparison.paths.iter().map(|side| side.name.clone()));
+    let mut rows = vec![header];
+    for (heading, figure) in report::COLUMNS {
+        let mut row = vec![heading.to_owned()];
+        row.extend(comparison.paths.iter().map(figure));
+        rows.push(row);
+    }
+
+    let report_file = printable(&folder.join(REPORT).to_string_lossy());
+    format!("{}\n\n{}\n\nThe report is {report_file}", sentences.join("\n"), table(&rows))
 }

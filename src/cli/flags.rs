@@ -5,43 +5,60 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::scene::settings::Settings;
 
-/// Keys and values that [`Settings::set`] has accepted.
+/// A key and a value that [`Settings::set`] has accepted, as they were typed.
 #[derive(Clone)]
-pub struct SettingFlags(Vec<(String, String)>);
+pub struct Assignment {
+    pub key: String,
+    pub value: String,
+}
+
+impl Assignment {
+    fn checked(key: &str, value: &str) -> anyhow::Result<Self> {
+        Settings::default().set(key, value)?;
+        Ok(Self { key: key.to_owned(), value: value.to_owned() })
+    }
+
+    fn parse(pair: &str) -> anyhow::Result<Self> {
+        let (key, value) = pair.split_once('=').context("expected KEY=VALUE")?;
+        Self::checked(key, value)
+    }
+}
+
+/// The settings that a command line gives.
+#[derive(Clone)]
+pub struct SettingFlags {
+    /// Applied in this order, so a later one wins.
+    assignments: Vec<Assignment>,
+}
 
 impl SettingFlags {
     /// Each is `KEY=VALUE`.
     pub fn of_pairs<'a>(pairs: impl Iterator<Item = &'a str>) -> anyhow::Result<Self> {
-        pairs.map(checked_pair).collect::<Result<_, _>>().map(Self)
+        let assignments = pairs.map(Assignment::parse).collect::<anyhow::Result<Vec<_>>>()?;
+        Ok(Self { assignments })
     }
 
-    pub fn pairs(&self) -> &[(String, String)] {
-        &self.0
+    pub fn assignments(&self) -> &[Assignment] {
+        &self.assignments
     }
 
     pub fn gives(&self, key: &str) -> bool {
-        self.0.iter().any(|pair| pair.0.trim() == key)
+        self.assignments.iter().any(|assignment| assignment.key.trim() == key)
     }
 
+    /// Lays the flags over these settings.
     pub fn over(&self, mut settings: Settings) -> Settings {
         // The scene's own viewpoint would win over the flag.
         if self.gives("camera") && (settings.eye.is_some() || settings.target.is_some()) {
-            (settings.eye, settings.target, settings.fov) = (None, None, None);
+            settings.eye = None;
+            settings.target = None;
+            settings.fov = None;
         }
-        for (key, value) in &self.0 {
+        for Assignment { key, value } in &self.assignments {
             settings.set(key, value).expect("checked when it was parsed");
         }
         settings
     }
-}
-
-fn checked(key: &str, value: &str) -> anyhow::Result<(String, String)> {
-    Settings::default().set(key, value).map(|()| (key.to_owned(), value.to_owned()))
-}
-
-fn checked_pair(pair: &str) -> anyhow::Result<(String, String)> {
-    let (key, value) = pair.split_once('=').context("expected KEY=VALUE")?;
-    checked(key, value)
 }
 
 impl clap::Args for SettingFlags {
@@ -53,14 +70,14 @@ impl clap::Args for SettingFlags {
                 .help(key.help)
                 .allow_hyphen_values(key.placeholder == "X,Y,Z")
                 .allow_negative_numbers(true)
-                .value_parser(|value: &str| checked(&key.name(), value))
+                .value_parser(|value: &str| Assignment::checked(&key.name(), value))
         });
         let set = Arg::new("set")
             .long("set")
             .value_name("KEY=VALUE")
             .help("Any of the settings above, by its name")
             .action(ArgAction::Append)
-            .value_parser(checked_pair);
+            .value_parser(Assignment::parse);
         command.args(flags.chain([set]).map(|flag| flag.help_heading("Settings"))).args_override_self(true)
     }
 
@@ -72,10 +89,17 @@ impl clap::Args for SettingFlags {
 impl clap::FromArgMatches for SettingFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let ids = Settings::KEYS.iter().map(|key| key.name()).chain(["set".to_owned()]);
-        Ok(Self(ids.filter_map(|id| matches.get_many(&id)).flatten().cloned().collect()))
+        let mut assignments = Vec::new();
+        for id in ids {
+            if let Some(given) = matches.get_many::<Assignment>(&id) {
+                assignments.extend(given.cloned());
+            }
+        }
+        Ok(Self { assignments })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|flags| self.0.extend(flags.0))
+        self.assignments.extend(Self::from_arg_matches(matches)?.assignments);
+        Ok(())
     }
 }

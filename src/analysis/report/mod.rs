@@ -18,10 +18,17 @@ use crate::{
 
 pub use plot::svg;
 
-/// `pictures` holds each side's picture and heat map as PNG.
-pub fn page(comparison: &Comparison, pictures: &[[Vec<u8>; 2]]) -> String {
+/// One side's two images, as PNG files.
+pub struct SidePngs {
+    pub picture: Vec<u8>,
+    pub heat_map: Vec<u8>,
+}
+
+/// `pictures` is in the order of the comparison's sides.
+pub fn page(comparison: &Comparison, pictures: &[SidePngs]) -> String {
     let Comparison { scene, adapter, size: [width, height], lights, frames, verdict, paths, .. } = comparison;
-    let (warning, verdict) = verdict.split_at(usize::from(comparison.software_adapter));
+    // On a software adapter the first sentence is a warning, which goes above the title.
+    let (warnings, verdict) = verdict.split_at(usize::from(comparison.software_adapter));
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -32,9 +39,12 @@ pub fn page(comparison: &Comparison, pictures: &[[Vec<u8>; 2]]) -> String {
                 style { (PreEscaped(include_str!("report.css"))) }
             }
             body {
-                @for warning in warning { p.warning { (warning) } }
+                @for warning in warnings { p.warning { (warning) } }
                 h1 { (scene) }
-                p.faint { (width) "×" (height) ", " (counted((*lights).into(), "light")) ", " (frames) " frames a path, on " (adapter) }
+                p.faint {
+                    (width) "×" (height) ", " (counted((*lights).into(), "light")) ", "
+                    (frames) " frames a path, on " (adapter)
+                }
                 div.verdict { @for sentence in verdict { p { (sentence) } } }
                 h2 { "Pictures" }
                 (wipe(paths))
@@ -70,7 +80,11 @@ fn css([red, green, blue]: Color) -> String {
 fn wipe(sides: &[Side]) -> Markup {
     let chooser = |id: &str, chosen: usize| {
         html! {
-            select id=(id) aria-label=(id) { @for (index, side) in sides.iter().enumerate() { option selected[index == chosen] { (side.name) } } }
+            select id=(id) aria-label=(id) {
+                @for (index, side) in sides.iter().enumerate() {
+                    option selected[index == chosen] { (side.name) }
+                }
+            }
         }
     };
     html! {
@@ -83,14 +97,14 @@ fn wipe(sides: &[Side]) -> Markup {
     }
 }
 
-fn gallery(sides: &[Side], pictures: &[[Vec<u8>; 2]]) -> Markup {
+fn gallery(sides: &[Side], pictures: &[SidePngs]) -> Markup {
     let uri = |png: &[u8]| format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png));
     html! {
         div.cards {
-            @for (side, [picture, heat_map]) in sides.iter().zip(pictures) {
+            @for (side, pngs) in sides.iter().zip(pictures) {
                 figure {
-                    img.picture src=(uri(picture)) alt=(side.name);
-                    img src=(uri(heat_map)) alt="FLIP error";
+                    img.picture src=(uri(&pngs.picture)) alt=(side.name);
+                    img src=(uri(&pngs.heat_map)) alt="FLIP error";
                     figcaption { b { (side.name) } " " (decibels(side.psnr_db)) ", FLIP " (format!("{:.3}", side.flip)) }
                 }
             }
@@ -98,24 +112,43 @@ fn gallery(sides: &[Side], pictures: &[[Vec<u8>; 2]]) -> Markup {
     }
 }
 
+/// One colour of a side's bar: the CPU's time, or a pass's.
+struct Segment {
+    name: &'static str,
+    ms: f64,
+}
+
+fn segments(side: &Side) -> Vec<Segment> {
+    let mut segments = vec![Segment { name: "CPU", ms: side.frame.cpu_ms }];
+    for pass in &side.frame.passes {
+        if let Some(ms) = pass.gpu_ms {
+            segments.push(Segment { name: pass.name, ms });
+        }
+    }
+    segments
+}
+
 fn bars(sides: &[Side]) -> Markup {
-    let parts = |side: &Side| {
-        let passes = side.frame.passes.iter().filter_map(|pass| Some((pass.name, pass.gpu_ms?)));
-        [("CPU", side.frame.cpu_ms)].into_iter().chain(passes).collect::<Vec<_>>()
-    };
-    let longest = sides.iter().map(|side| parts(side).iter().map(|part| part.1).sum()).fold(1e-9, f64::max);
+    // Never zero, since the widths are divided by it.
+    let mut longest_ms: f64 = 1e-9;
+    for side in sides {
+        let total_ms: f64 = segments(side).iter().map(|segment| segment.ms).sum();
+        longest_ms = longest_ms.max(total_ms);
+    }
+    let background = |segment: &Segment| format!("background:{}", css(palette::of_pass(segment.name)));
+    let width = |segment: &Segment| format!("width:{:.2}%", 100.0 * segment.ms / longest_ms);
     html! {
         div.bars {
             @for side in sides {
                 b { (side.name) }
                 div {
                     div.bar {
-                        @for (name, ms) in parts(side) {
-                            span title=(name) style=(format!("width:{:.2}%;background:{}", 100.0 * ms / longest, css(palette::of_pass(name)))) {}
+                        @for segment in segments(side) {
+                            span title=(segment.name) style=(format!("{};{}", width(&segment), background(&segment))) {}
                         }
                     }
-                    @for (name, ms) in parts(side) {
-                        small { i style=(format!("background:{}", css(palette::of_pass(name)))) {} (name) " " (milliseconds(ms)) }
+                    @for segment in segments(side) {
+                        small { i style=(background(&segment)) {} (segment.name) " " (milliseconds(segment.ms)) }
                     }
                 }
             }
