@@ -52,29 +52,33 @@ struct Row {
     driver: String,
 }
 
-pub fn run(arguments: Arguments) -> Result<()> {
-    let choice = AdapterChoice { adapter: None, backend: arguments.backend.backend };
-    let row = |(index, info): (usize, wgpu::AdapterInfo)| Row {
-        index,
-        backend: info.backend.to_str(),
-        kind: match info.device_type {
+impl Row {
+    fn new(index: usize, info: wgpu::AdapterInfo) -> Self {
+        let kind = match info.device_type {
             wgpu::DeviceType::DiscreteGpu => "discrete",
             wgpu::DeviceType::IntegratedGpu => "integrated",
             wgpu::DeviceType::VirtualGpu => "virtual",
             wgpu::DeviceType::Cpu => "software",
             wgpu::DeviceType::Other => "other",
-        },
-        driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
-        name: info.name,
-    };
-    let adapters = choice.all(&choice.headless_instance())?;
-    let rows: Vec<_> = adapters.iter().map(wgpu::Adapter::get_info).enumerate().map(row).collect();
-    let line = |Row { index, name, backend, kind, driver }: &Row| {
+        };
+        let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
+        Self { index, backend: info.backend.to_str(), name: info.name, kind, driver }
+    }
+
+    fn text(&self) -> String {
+        let Self { index, name, backend, kind, driver } = self;
         printable(&format!("{index}  {name}: {backend}, {kind}, {driver}"))
-    };
-    print(&if arguments.json {
-        serde_json::to_string_pretty(&rows)?
-    } else {
-        rows.iter().map(line).collect::<Vec<_>>().join("\n")
-    })
+    }
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let choice = AdapterChoice { adapter: None, backend: arguments.backend.backend };
+    let adapters = choice.all(&choice.headless_instance())?;
+    let rows: Vec<Row> =
+        adapters.iter().enumerate().map(|(index, adapter)| Row::new(index, adapter.get_info())).collect();
+    if arguments.json {
+        return print(&serde_json::to_string_pretty(&rows)?);
+    }
+    let lines: Vec<String> = rows.iter().map(Row::text).collect();
+    print(&lines.join("\n"))
 }

@@ -58,13 +58,18 @@ struct Report {
     size: [u32; 2],
     lights: u32,
     frames: u32,
+    /// From the program's start, so it includes loading the scene and compiling the pipelines.
     first_frame_ms: f64,
     frame_ms: Spread,
+    /// The median.
     submit_to_idle_ms: f64,
+    /// Of all the passes. `None` on an adapter with no timestamp queries.
     gpu_ms: Option<f64>,
+    /// The passes of a frame, each with its median time.
     #[serde(flatten)]
     frame: FrameRecord,
     memory_bytes: Memory,
+    /// Only with `--count-lights`.
     lights_per_pixel: Option<LightsPerPixel>,
 }
 
@@ -83,18 +88,22 @@ pub fn run(arguments: Arguments, started: Instant) -> Result<()> {
         WrongUsage("only `render` writes other views than final as EXR".to_owned())
     );
     let settings = &runnable(&gpu, &settings);
-    let mut contest =
-        Contest::new(&gpu, vec![Contender::named_after_its_path(settings.clone())], None, arguments.frames)?;
+
+    let contender = Contender::named_after_its_path(settings.clone());
+    let mut contest = Contest::new(&gpu, vec![contender], None, arguments.frames)?;
     contest.step(&gpu, &mut stage)?;
     let first_frame_ms = started.elapsed().as_secs_f64() * 1e3;
     while contest.step(&gpu, &mut stage)? {}
+
     let entry = &mut contest.entries[0];
-    if let Some((file, format)) = arguments.output.zip(format) {
+    if let Some(file) = &arguments.output
+        && let Some(format) = format
+    {
         let picture = match format {
-            Format::Png => Picture::of(&gpu, &entry.target)?.png(settings.background == Background::Transparent),
-            Format::Exr => Layers::of(&gpu, &entry.target, settings)?.exr(),
+            Format::Png => Picture::of(&gpu, &entry.target)?.png(settings.background == Background::Transparent)?,
+            Format::Exr => Layers::of(&gpu, &entry.target, settings)?.exr()?,
         };
-        write_whole(&file, &picture?)?;
+        write_whole(file, &picture)?;
     }
     if let Some(file) = arguments.trace {
         write_whole(&file, &serde_json::to_vec(&trace(&entry.frames, &gpu.name()))?)?;
@@ -116,6 +125,7 @@ pub fn run(arguments: Arguments, started: Instant) -> Result<()> {
         memory_bytes: Memory { scene: stage.bytes(), targets: entry.target.bytes() },
         lights_per_pixel: None,
     };
+    // Last, since it draws over the picture.
     if arguments.count_lights {
         let view = View { camera: stage.camera(settings)?, settings, target: &mut entry.target };
         report.lights_per_pixel = Some(LightsPerPixel::count(&gpu, &stage, view)?);
@@ -126,8 +136,8 @@ pub fn run(arguments: Arguments, started: Instant) -> Result<()> {
 impl Report {
     fn text(&self) -> String {
         let Self { adapter, path, size: [width, height], lights, frames, frame_ms, .. } = self;
-        let [lights, frames] =
-            [(lights, "light"), (frames, "frame")].map(|(&number, noun)| counted(number.into(), noun));
+        let lights = counted(u64::from(*lights), "light");
+        let frames = counted(u64::from(*frames), "frame");
         let times = [
             ("first frame", self.first_frame_ms),
             ("frame, median", frame_ms.median),
@@ -137,14 +147,10 @@ impl Report {
             ("frame, p95", frame_ms.p95),
         ];
         let mut passes = vec![["pass", "GPU", "draws", "triangles"].map(str::to_owned).to_vec()];
-        passes.extend(self.frame.passes.iter().map(|pass| {
-            vec![
-                pass.name.to_owned(),
-                pass.gpu_ms.map_or("-".to_owned(), milliseconds),
-                count(pass.draws),
-                count(pass.triangles),
-            ]
-        }));
+        for pass in &self.frame.passes {
+            let gpu_time = pass.gpu_ms.map_or("-".to_owned(), milliseconds);
+            passes.push(vec![pass.name.to_owned(), gpu_time, count(pass.draws), count(pass.triangles)]);
+        }
         let mut parts = vec![
             format!("{}, {width}x{height}, {lights}, {frames} on {adapter}", path.name()),
             table(&times.map(|(label, ms)| vec![label.to_owned(), milliseconds(ms)])),
@@ -155,13 +161,12 @@ impl Report {
                 megabytes(self.memory_bytes.targets)
             ),
         ];
-        parts.extend(
-            self.lights_per_pixel
-                .map(|it| format!("Lights per pixel: {:.2} evaluated, {:.2} reaching", it.evaluated, it.reaching)),
-        );
-        parts.extend(
-            self.gpu_ms.is_none().then(|| "This adapter has no timestamp queries, so passes are not timed.".to_owned()),
-        );
+        if let Some(LightsPerPixel { evaluated, reaching }) = self.lights_per_pixel {
+            parts.push(format!("Lights per pixel: {evaluated:.2} evaluated, {reaching:.2} reaching"));
+        }
+        if self.gpu_ms.is_none() {
+            parts.push("This adapter has no timestamp queries, so passes are not timed.".to_owned());
+        }
         parts.join("\n\n")
     }
 }

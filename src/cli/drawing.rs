@@ -44,9 +44,11 @@ impl Drawing {
         Gpu::chosen(&self.adapter.choice()).map(Arc::new)
     }
 
-    /// It takes the images of an opening that may already be under way.
+    /// A device that uploads each image as `opening` decodes it. That opening may already be under way.
     pub fn gpu_for(&self, opening: &Access) -> Result<Arc<Gpu>> {
-        self.gpu().inspect(|gpu| opening.hand_images_to(image_uploader(gpu)))
+        let gpu = self.gpu()?;
+        opening.hand_images_to(image_uploader(&gpu));
+        Ok(gpu)
     }
 
     /// Lays the flags over the scene's own settings.
@@ -60,11 +62,12 @@ impl Drawing {
     }
 
     /// Opens a scene while the adapter is being found, and uploads it.
-    pub fn stage(&self, path: &Path, time: Option<f32>) -> Result<(Arc<Gpu>, Stage, Settings)> {
+    pub fn stage(&self, path: &Path, default_time: Option<f32>) -> Result<(Arc<Gpu>, Stage, Settings)> {
         let access = self.root.access();
         let (opened, gpu) = rayon::join(|| self.open(path, &access), || self.gpu_for(&access));
-        let ((scene, settings), gpu) = (opened?, gpu?);
-        let settings = Settings { time: settings.time.or(time), ..settings };
+        let (scene, settings) = opened?;
+        let gpu = gpu?;
+        let settings = Settings { time: settings.time.or(default_time), ..settings };
         let stage = Stage::open(&gpu, scene, &settings)?;
         warn(path, &stage.scene);
         Ok((gpu, stage, settings))
@@ -72,12 +75,16 @@ impl Drawing {
 }
 
 pub fn warn(path: &Path, scene: &Scene) {
-    scene.warnings.iter().for_each(|warning| tell(&format!("{}: {warning}", path.display())));
+    for warning in &scene.warnings {
+        tell(&format!("{}: {warning}", path.display()));
+    }
 }
 
 /// The settings as the adapter can run them. Says so if they differ.
 pub fn runnable(gpu: &Gpu, wanted: &Settings) -> Settings {
     let (settings, notice) = step_down(gpu, wanted);
-    notice.iter().for_each(|notice| tell(notice));
+    if let Some(notice) = notice {
+        tell(&notice);
+    }
     settings
 }

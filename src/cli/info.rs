@@ -28,8 +28,10 @@ struct Report<'a> {
     triangles: usize,
     materials: usize,
     textures: usize,
+    /// With mipmaps.
     texture_bytes: usize,
     lights: Lights,
+    /// The least and the greatest corner at rest, in world space.
     bounds: [[f64; 3]; 2],
     cameras: Vec<Camera<'a>>,
     animations: Vec<Animation<'a>>,
@@ -76,9 +78,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
 impl<'a> Report<'a> {
     fn new(scene: &'a Scene) -> Self {
         let bounds = Pose::at_rest(scene).bounds();
-        let lights =
+        let count_lights =
             |is_kind: fn(LightKind) -> bool| scene.shining_lights().filter(|light| is_kind(light.emitter.kind)).count();
-        let materials = scene.materials.iter().enumerate();
+        let mut fallback = Vec::new();
+        for (index, material) in scene.materials.iter().enumerate() {
+            if let Some(reason) = material.fallback_reason() {
+                fallback.push(Fallback { material: index, name: &material.name, reason });
+            }
+        }
         Self {
             nodes: scene.nodes.len(),
             objects: scene.objects.len(),
@@ -87,20 +94,18 @@ impl<'a> Report<'a> {
             textures: scene.images.len(),
             texture_bytes: scene.images.iter().map(|image| image.bytes()).sum(),
             lights: Lights {
-                directional: lights(|kind| kind == LightKind::Directional),
-                point: lights(|kind| kind == LightKind::Point),
-                spot: lights(|kind| matches!(kind, LightKind::Spot { .. })),
+                directional: count_lights(|kind| kind == LightKind::Directional),
+                point: count_lights(|kind| kind == LightKind::Point),
+                spot: count_lights(|kind| matches!(kind, LightKind::Spot { .. })),
             },
             bounds: [bounds.min, bounds.max].map(|corner| (scene.origin + corner.as_dvec3()).into()),
             cameras: scene.cameras.iter().map(|camera| Camera { index: camera.index, name: &camera.name }).collect(),
             animations: scene
                 .animations
                 .iter()
-                .map(|it| Animation { name: &it.name, seconds: it.duration() })
+                .map(|animation| Animation { name: &animation.name, seconds: animation.duration() })
                 .collect(),
-            fallback: materials
-                .filter_map(|(material, it)| Some(Fallback { material, name: &it.name, reason: it.fallback_reason()? }))
-                .collect(),
+            fallback,
             scenes: &scene.file_scenes,
             variants: &scene.variants,
             extensions: &scene.extensions,
@@ -119,18 +124,29 @@ impl<'a> Report<'a> {
             ("lights", format!("{directional} directional, {point} point, {spot} spot")),
             ("bounds", self.bounds.map(|[x, y, z]| format!("{x:.4},{y:.4},{z:.4}")).join(" to ")),
         ];
-        rows.extend(self.cameras.iter().map(|it| ("camera", format!("{} {:?}", it.index, it.name))));
-        rows.extend(self.animations.iter().map(|it| ("animation", format!("{:?}, {} s", it.name, it.seconds))));
-        rows.extend(
-            self.fallback
-                .iter()
-                .map(|it| ("fallback", format!("material {} {:?}: {}", it.material, it.name, it.reason))),
-        );
-        let scenes = self.scenes.iter().enumerate().filter(|_| self.scenes.len() > 1);
-        rows.extend(scenes.map(|(index, name)| ("scene", format!("{index} {name:?}"))));
-        rows.extend(self.variants.iter().enumerate().map(|(index, name)| ("variant", format!("{index} {name:?}"))));
-        rows.extend(self.extensions.iter().map(|name| ("extension", name.clone())));
-        rows.extend(self.warnings.iter().map(|warning| ("warning", warning.clone())));
+        for Camera { index, name } in &self.cameras {
+            rows.push(("camera", format!("{index} {name:?}")));
+        }
+        for Animation { name, seconds } in &self.animations {
+            rows.push(("animation", format!("{name:?}, {seconds} s")));
+        }
+        for Fallback { material, name, reason } in &self.fallback {
+            rows.push(("fallback", format!("material {material} {name:?}: {reason}")));
+        }
+        if self.scenes.len() > 1 {
+            for (index, name) in self.scenes.iter().enumerate() {
+                rows.push(("scene", format!("{index} {name:?}")));
+            }
+        }
+        for (index, name) in self.variants.iter().enumerate() {
+            rows.push(("variant", format!("{index} {name:?}")));
+        }
+        for name in self.extensions {
+            rows.push(("extension", name.clone()));
+        }
+        for warning in self.warnings {
+            rows.push(("warning", warning.clone()));
+        }
         rows.iter().map(|(label, value)| format!("{label:11}{value}")).collect::<Vec<_>>().join("\n")
     }
 }

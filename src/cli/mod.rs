@@ -73,7 +73,8 @@ impl std::fmt::Display for WrongUsage {
 }
 
 pub fn main() -> ExitCode {
-    let (started, mut grammar) = (Instant::now(), Cli::command());
+    let started = Instant::now();
+    let mut grammar = Cli::command();
     let matches = grammar.get_matches_mut();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match cli.command {
@@ -91,8 +92,11 @@ pub fn main() -> ExitCode {
         }
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
-    let command = matches.subcommand_name().and_then(|name| grammar.find_subcommand_mut(name));
-    if let Some((usage, command)) = error.downcast_ref::<WrongUsage>().zip(command) {
+    // It is reported as clap reports its own errors, with the subcommand's usage.
+    if let Some(usage) = error.downcast_ref::<WrongUsage>()
+        && let Some(name) = matches.subcommand_name()
+        && let Some(command) = grammar.find_subcommand_mut(name)
+    {
         command.error(ErrorKind::ValueValidation, usage).exit();
     }
     tell(&format!("{error:#}"));

@@ -29,20 +29,23 @@ impl Format {
 }
 
 /// Every file that a command's scenes name, none of which it may write.
-pub struct Inputs(HashSet<PathBuf>);
+pub struct Inputs {
+    /// Absolute, with their links followed.
+    real_paths: HashSet<PathBuf>,
+}
 
 impl Inputs {
     pub fn of<'a>(scenes: impl IntoIterator<Item = &'a Path>, flags: &SettingFlags) -> Self {
         let mut files = files_of_environment(&flags.over(Settings::default()).environment);
         files.extend(scenes.into_iter().flat_map(files_named_by));
-        Self(files.iter().flat_map(|file| real_path(file)).collect())
+        Self { real_paths: files.iter().filter_map(|file| real_path(file).ok()).collect() }
     }
 
     /// For use before any work is done.
     pub fn allow_writing(&self, outputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
         for output in outputs {
             let output = output.as_ref();
-            let is_input = real_path(output).is_ok_and(|file| self.0.contains(&file));
+            let is_input = real_path(output).is_ok_and(|file| self.real_paths.contains(&file));
             ensure!(!is_input, "{} is a file that a scene reads; send the output elsewhere", output.display());
             ensure_writable(output)?;
         }

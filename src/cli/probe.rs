@@ -33,17 +33,18 @@ pub fn run(Arguments { file, output, index, side, drawing }: Arguments) -> Resul
     drawing.allow_writing(&file, [&output])?;
     let (gpu, stage, settings) = drawing.stage(&file, None)?;
     let probes = &stage.scene.probes;
-    let place = match index {
+    let position = match index {
         Some(index) => {
-            probes
+            let probe = probes
                 .get(index)
-                .with_context(|| format!("there is no probe {index}; the scene has {}", probes.len()))?
-                .position
+                .with_context(|| format!("there is no probe {index}; the scene has {}", probes.len()))?;
+            probe.position
         }
         None => stage.camera(&settings)?.eye,
     };
-    let faces = capture_faces(&gpu, &stage, place, side, &settings)?;
-    let (texels, mut encoded) = (bytemuck::cast_slice(&faces), Cursor::new(Vec::new()));
+    let faces = capture_faces(&gpu, &stage, position, side, &settings)?;
+    let texels: &[u8] = bytemuck::cast_slice(&faces);
+    let mut encoded = Cursor::new(Vec::new());
     image::write_buffer_with_format(&mut encoded, texels, side, 6 * side, ColorType::Rgb32F, ImageFormat::OpenExr)?;
     write_whole(&output, encoded.get_ref())
 }

@@ -1,4 +1,7 @@
-use std::{path::PathBuf, sync::mpsc};
+use std::{
+    path::PathBuf,
+    sync::{Arc, mpsc},
+};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -12,6 +15,7 @@ use super::{
 use crate::{
     export::{Layers, Picture, Sequence, ensure_drawable, write_whole},
     gpu::Gpu,
+    import::Access,
     render::{EnvironmentMaps, Stage},
     scene::{
         Scene,
@@ -58,8 +62,11 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let jobs = plan(&arguments.scenes, &arguments.output, arguments.format)?;
     arguments.check(jobs[0].format)?;
     let inputs = Inputs::of(jobs.iter().map(|job| job.scene.as_path()), &arguments.drawing.flags);
+    // A sequence's natural length is known only once its scene is open, when its files are checked again.
     let known_frames = arguments.sequence.map(|_| arguments.frames.unwrap_or(1));
-    let (count, mut allowed, mut failures) = (jobs.len(), Vec::new(), Vec::new());
+    let count = jobs.len();
+    let mut allowed = Vec::new();
+    let mut failures = Vec::new();
     for job in jobs {
         match inputs.allow_writing(job.pictures(known_frames)) {
             Ok(()) => allowed.push(job),
@@ -69,68 +76,115 @@ pub fn run(arguments: Arguments) -> Result<()> {
     if !allowed.is_empty() {
         failures.extend(draw_all(&arguments, &allowed, &inputs)?);
     }
-    if count == 1 {
-        return failures.pop().map_or(Ok(()), Err);
+    if count == 1
+        && let Some(error) = failures.pop()
+    {
+        return Err(error);
     }
-    failures.iter().for_each(|error| tell(&format!("{error:#}")));
+    for error in &failures {
+        tell(&format!("{error:#}"));
+    }
     ensure!(failures.is_empty(), "{} of {count} scenes failed", failures.len());
     Ok(())
 }
 
 /// Returns what went wrong with each scene that failed.
 fn draw_all(arguments: &Arguments, jobs: &[Job], inputs: &Inputs) -> Result<Vec<anyhow::Error>> {
+    let drawing = &arguments.drawing;
     // Only the first scene is uploaded as it is read. A later one might run the adapter out of memory under another.
-    let first = arguments.drawing.root.access();
-    let (sender, opened) = mpsc::sync_channel(0);
+    let first_access = &drawing.root.access();
     std::thread::scope(|scope| {
-        // Each scene is read while the one before it is drawn.
-        scope.spawn(|| {
-            let (drawing, sender) = (&arguments.drawing, sender);
-            let accesses = std::iter::once(first.clone()).chain(std::iter::repeat_with(|| drawing.root.access()));
-            jobs.iter()
-                .zip(accesses)
-                .map(|(job, access)| drawing.open(&job.scene, &access))
-                .try_for_each(|it| sender.send(it).ok())
-        });
-        let (opened, bar) = (opened.into_iter(), progress_bar("Rendering"));
-        let (mut gpu, mut environment, mut failed) =
-            (arguments.drawing.gpu_for(&first)?, None::<EnvironmentMaps>, Vec::new());
-        for ((done, job), opened) in jobs.iter().enumerate().zip(opened) {
+        // Each scene is read while the one before it is drawn. The channel holds none, so reading waits there.
+        let (sender, receiver) = mpsc::sync_channel(0);
+        scope.spawn(move || read_scenes(drawing, jobs, first_access, sender));
+
+        let show_progress = progress_bar("Rendering");
+        let mut batch = Batch { arguments, inputs, gpu: drawing.gpu_for(first_access)?, environment: None };
+        let mut failures = Vec::new();
+        for (index, (job, opened)) in jobs.iter().zip(receiver).enumerate() {
             // A scene that ran the adapter out of memory must not fail the rest. The first keeps the device,
             // which already has its images.
-            if done > 0 && gpu.fault().is_some() {
-                (gpu, environment) = (arguments.drawing.gpu()?, None);
+            if index > 0 && batch.gpu.fault().is_some() {
+                batch.gpu = drawing.gpu()?;
+                batch.environment = None;
             }
-            let progress = |share| bar((done as f32 + share) / jobs.len() as f32);
-            let mut draw = |(scene, settings): (Scene, Settings)| {
-                let kept = environment.take().filter(|maps| maps.source == settings.environment);
-                let maps =
-                    environment.insert(kept.map_or_else(|| EnvironmentMaps::load(&gpu, &settings.environment), Ok)?);
-                let stage = Stage::open_under(&gpu, scene, &settings, maps.clone())?;
-                arguments.draw(&gpu, job, stage, &runnable(&gpu, &settings), inputs, progress)
+            let progress = |share: f32| show_progress((index as f32 + share) / jobs.len() as f32);
+            let drawn = match opened {
+                Ok((scene, settings)) => batch
+                    .draw(job, scene, &settings, progress)
+                    .with_context(|| format!("cannot draw {}", job.scene.display())),
+                Err(error) => Err(error),
             };
-            let drawn = opened.and_then(|it| draw(it).with_context(|| format!("cannot draw {}", job.scene.display())));
-            failed.extend(drawn.err());
+            if let Err(error) = drawn {
+                failures.push(error);
+            }
             progress(1.0);
         }
-        Ok(failed)
+        Ok(failures)
     })
+}
+
+/// Sends each job's scene in turn, and stops early if the receiver has gone.
+fn read_scenes(
+    drawing: &Drawing,
+    jobs: &[Job],
+    first_access: &Access,
+    sender: mpsc::SyncSender<Result<(Scene, Settings)>>,
+) {
+    for (index, job) in jobs.iter().enumerate() {
+        let access = if index == 0 { first_access.clone() } else { drawing.root.access() };
+        if sender.send(drawing.open(&job.scene, &access)).is_err() {
+            return;
+        }
+    }
+}
+
+/// What the scenes of one command share.
+struct Batch<'a> {
+    arguments: &'a Arguments,
+    inputs: &'a Inputs,
+    gpu: Arc<Gpu>,
+    /// The last scene's, on `gpu`. The next scene is likely to want the same.
+    environment: Option<EnvironmentMaps>,
+}
+
+impl Batch<'_> {
+    fn draw(&mut self, job: &Job, scene: Scene, settings: &Settings, progress: impl Fn(f32)) -> Result<()> {
+        let environment = self.environment_for(settings)?;
+        let stage = Stage::open_under(&self.gpu, scene, settings, environment)?;
+        self.arguments.draw(&self.gpu, job, stage, &runnable(&self.gpu, settings), self.inputs, progress)
+    }
+
+    fn environment_for(&mut self, settings: &Settings) -> Result<EnvironmentMaps> {
+        if let Some(maps) = &self.environment
+            && maps.source == settings.environment
+        {
+            return Ok(maps.clone());
+        }
+        // The old maps go first, so that the two are never in memory together.
+        self.environment = None;
+        let maps = EnvironmentMaps::load(&self.gpu, &settings.environment)?;
+        self.environment = Some(maps.clone());
+        Ok(maps)
+    }
 }
 
 impl Arguments {
     /// What can be known before any work is done.
     fn check(&self, format: Format) -> Result<()> {
         let settings = self.drawing.flags.over(Settings::default());
-        match format {
-            Format::Png if self.gbuffer => bail!(WrongUsage("--gbuffer needs an EXR".to_owned())),
-            Format::Png => {}
-            Format::Exr => {
-                Layers::ensure_has_numbers(settings.view).or_else(|error| bail!(WrongUsage(error.to_string())))?
-            }
+        if format == Format::Png && self.gbuffer {
+            bail!(WrongUsage("--gbuffer needs an EXR".to_owned()));
+        }
+        if format == Format::Exr
+            && let Err(error) = Layers::ensure_has_numbers(settings.view)
+        {
+            bail!(WrongUsage(error.to_string()));
         }
         ensure_drawable(settings.size)
     }
 
+    /// Draws and saves a job's one picture, or each frame of its sequence.
     fn draw(
         &self,
         gpu: &Gpu,
@@ -142,22 +196,27 @@ impl Arguments {
     ) -> Result<()> {
         warn(&job.scene, &stage.scene);
 
-        let save = |frame, stage: &Stage, camera, settings: &Settings| {
-            write_whole(&job.picture(frame), &self.encoded(gpu, job.format, stage, camera, settings)?)
+        let Some(sequence) = self.sequence else {
+            let encoded = self.draw_encoded(gpu, job.format, &stage, stage.camera(settings)?, settings)?;
+            return write_whole(&job.picture(None), &encoded);
         };
-        let Some(sequence) = self.sequence else { return save(None, &stage, stage.camera(settings)?, settings) };
-        let frames = self.frames.map_or_else(|| sequence.natural_length(&stage, settings, self.fps), Ok)?;
+        let frames = match self.frames {
+            Some(frames) => frames,
+            None => sequence.natural_length(&stage, settings, self.fps)?,
+        };
         inputs.allow_writing(job.pictures(Some(frames)))?;
         sequence.frame(&mut stage, settings, frames, self.fps)?;
         for frame in 0..frames {
             progress(frame as f32 / frames as f32);
-            let (camera, settings) = sequence.go_to(gpu, &mut stage, settings, (frame, frames), self.fps)?;
-            save(Some(frame), &stage, camera, &settings)?;
+            let (camera, settings) = sequence.go_to(gpu, &mut stage, settings, frame, frames, self.fps)?;
+            let encoded = self.draw_encoded(gpu, job.format, &stage, camera, &settings)?;
+            write_whole(&job.picture(Some(frame)), &encoded)?;
         }
         Ok(())
     }
 
-    fn encoded(
+    /// One picture, as the bytes of its file.
+    fn draw_encoded(
         &self,
         gpu: &Gpu,
         format: Format,

@@ -7,6 +7,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::scene::names::printable;
 
+/// Every progress bar, so that a message can be printed clear of them.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// One line on standard error. Names from files cannot smuggle in terminal codes.
@@ -24,12 +25,18 @@ pub fn print(text: &str) -> Result<()> {
 
 /// The first column is aligned left, and the others right.
 pub fn table(rows: &[Vec<String>]) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let cell = |(column, text): (usize, &String)| match column {
-        0 => format!("{text:0$}", width(0)),
-        _ => format!("{text:>0$}", width(column) + 2),
-    };
-    rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>()).collect::<Vec<_>>().join("\n")
+    let column_width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let mut lines = Vec::new();
+    for row in rows {
+        let mut line = String::new();
+        for (column, text) in row.iter().enumerate() {
+            let width = column_width(column);
+            let cell = if column == 0 { format!("{text:<width$}") } else { format!("  {text:>width$}") };
+            line.push_str(&cell);
+        }
+        lines.push(line);
+    }
+    lines.join("\n")
 }
 
 /// Takes a share from 0 to 1. It shows only on a terminal, and goes when dropped.

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{adapters::AdapterFlags, flags::SettingFlags};
-use crate::{app, import::DEMO};
+use crate::{app, import::DEMO, scene::settings::Settings};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,6 +17,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { scenes, adapter, flags }: Arguments) -> Result<()> {
-    let size = flags.gives("size").then(|| flags.over(Default::default()).size);
-    app::run(app::Library::new(scenes, move |own| flags.over(own))?, adapter.choice(), size)
+    let size = if flags.gives("size") { Some(flags.over(Settings::default()).size) } else { None };
+    let library = app::Library::new(scenes, move |own| flags.over(own))?;
+    app::run(library, adapter.choice(), size)
 }

@@ -16,36 +16,43 @@ const MOST_LINKS: usize = 40;
 /// A failure leaves what was there. A link stays a link, and a pipe or a device is written into.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     ensure_writable(path)?;
-    let write = || -> Result<()> {
-        if path.metadata().is_ok_and(|it| !it.is_file()) {
-            return Ok(open_stream(path)?.write_all(bytes)?);
-        }
-        let path = real_path(path)?;
-        std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
-        let mut file = AtomicWriteFile::open(&path)?;
-        file.write_all(bytes)?;
-        Ok(file.commit()?)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let is_stream = path.metadata().is_ok_and(|metadata| !metadata.is_file());
+    if is_stream {
+        open_stream(path)?.write_all(bytes)?;
+        return Ok(());
+    }
+    let path = real_path(path)?;
+    std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
+    let mut file = AtomicWriteFile::open(&path)?;
+    file.write_all(bytes)?;
+    file.commit()?;
+    Ok(())
 }
 
 /// Replacing a file takes only its folder's permission, so the file's own is checked here.
 pub fn ensure_writable(path: &Path) -> Result<()> {
-    let check = || -> Result<()> {
-        let path = real_path(path)?;
-        let Ok(metadata) = path.metadata() else { return Ok(()) };
-        ensure!(!metadata.is_dir(), "it is a folder");
-        ensure!(!metadata.permissions().readonly(), "it is read-only");
-        if metadata.is_file() {
-            File::options().write(true).open(path)?;
-        }
-        Ok(())
-    };
-    check().with_context(|| format!("cannot write {}", path.display()))
+    check_permission(path).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn check_permission(path: &Path) -> Result<()> {
+    let path = real_path(path)?;
+    let Ok(metadata) = path.metadata() else { return Ok(()) };
+    ensure!(!metadata.is_dir(), "it is a folder");
+    ensure!(!metadata.permissions().readonly(), "it is read-only");
+    if metadata.is_file() {
+        // The mode bits do not tell whether this user may write. Opening does, and changes nothing.
+        File::options().write(true).open(path)?;
+    }
+    Ok(())
 }
 
 fn open_stream(path: &Path) -> Result<File> {
     // Opening a pipe that nothing reads would wait for ever. Opened this way, it fails.
+    // It stays open until the second opening, so that a reader sees no end of file between the two.
     #[cfg(unix)]
     let _held = std::os::unix::fs::OpenOptionsExt::custom_flags(File::options().write(true), libc::O_NONBLOCK)
         .open(path)
@@ -60,7 +67,9 @@ pub fn real_path(path: &Path) -> Result<PathBuf> {
         let mut real = PathBuf::new();
         for part in path.components() {
             match part {
-                Component::ParentDir => _ = real.pop(),
+                Component::ParentDir => {
+                    real.pop();
+                }
                 part => real.push(part),
             }
             real = real.canonicalize().unwrap_or(real);
@@ -73,6 +82,7 @@ pub fn real_path(path: &Path) -> Result<PathBuf> {
     bail!("its links lead in a circle")
 }
 
+/// `stem`, `stem-2`, `stem-3` and so on, without end.
 fn numbered(stem: &str) -> impl Iterator<Item = String> {
     std::iter::once(stem.to_owned()).chain((2..).map(move |number| format!("{stem}-{number}")))
 }
@@ -85,11 +95,17 @@ pub fn unused_path(folder: &Path, stem: &str, extension: &str) -> PathBuf {
 
 /// Names that differ even where letter case does not count.
 #[derive(Default)]
-pub struct UniqueNames(HashSet<String>);
+pub struct UniqueNames {
+    /// In lower case.
+    taken: HashSet<String>,
+}
 
 impl UniqueNames {
     /// `stem`, numbered if it is taken.
     pub fn claim(&mut self, stem: &str) -> String {
-        numbered(stem).find(|name| self.0.insert(name.to_lowercase())).expect("the names never run out")
+        let is_free = |name: &String| !self.taken.contains(&name.to_lowercase());
+        let name = numbered(stem).find(is_free).expect("the names never run out");
+        self.taken.insert(name.to_lowercase());
+        name
     }
 }

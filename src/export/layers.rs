@@ -16,7 +16,8 @@ use crate::{
     },
 };
 
-const GBUFFER: [(ViewMode, &[&str]); 7] = [
+/// The view that decodes each field, and the EXR channels that its components go to.
+const GBUFFER_CHANNELS: [(ViewMode, &[&str]); 7] = [
     (ViewMode::Albedo, &["albedo.R", "albedo.G", "albedo.B"]),
     (ViewMode::Occlusion, &["occlusion.Y"]),
     (ViewMode::Specular, &["specular.R", "specular.G", "specular.B"]),
@@ -28,10 +29,12 @@ const GBUFFER: [(ViewMode, &[&str]); 7] = [
 
 pub struct Layers {
     pub size: UVec2,
+    /// Each one's name, and its samples row by row from the top.
     pub channels: Vec<(&'static str, Vec<f32>)>,
 }
 
 impl Layers {
+    /// Fails for a view that exists only as display colours.
     pub fn ensure_has_numbers(view: ViewMode) -> Result<()> {
         ensure!(view == ViewMode::Final || view.needs_no_light(), "write the {} view as PNG, not as EXR", view.name());
         Ok(())
@@ -39,7 +42,7 @@ impl Layers {
 
     /// The view as R, G, B and A. For the final one, that is exposed radiance, premultiplied by coverage.
     pub fn draw(gpu: &Gpu, stage: &Stage, camera: Camera, settings: &Settings) -> Result<Self> {
-        Ok(Self::of_pixels(settings.size, &numbers(gpu, stage, camera, settings)?))
+        Ok(Self::of_pixels(settings.size, &draw_floats(gpu, stage, camera, settings)?))
     }
 
     /// The last frame of a final view that was drawn into the target.
@@ -48,13 +51,14 @@ impl Layers {
     }
 
     fn of_pixels(size: UVec2, pixels: &[Vec4]) -> Self {
-        Self { size, channels: split(&["R", "G", "B", "A"], pixels).collect() }
+        Self { size, channels: split_channels(&["R", "G", "B", "A"], pixels).collect() }
     }
 
     /// Each field of RT0 to RT3, decoded, and the distance along the view.
     pub fn add_gbuffer(&mut self, gpu: &Gpu, stage: &Stage, camera: Camera, settings: &Settings) -> Result<()> {
-        for (view, names) in GBUFFER {
-            self.channels.extend(split(names, &numbers(gpu, stage, camera, &Settings { view, ..settings.clone() })?));
+        for (view, names) in GBUFFER_CHANNELS {
+            let pixels = draw_floats(gpu, stage, camera, &Settings { view, ..settings.clone() })?;
+            self.channels.extend(split_channels(names, &pixels));
         }
         Ok(())
     }
@@ -62,20 +66,23 @@ impl Layers {
     pub fn exr(self) -> Result<Vec<u8>> {
         let channels =
             self.channels.into_iter().map(|(name, samples)| AnyChannel::new(name, FlatSamples::F32(samples)));
-        let (size, mut encoded) = ((self.size.x as usize, self.size.y as usize), Cursor::new(Vec::new()));
+        let size = (self.size.x as usize, self.size.y as usize);
         let image = Image::from_encoded_channels(size, Encoding::SMALL_LOSSLESS, AnyChannels::sort(channels.collect()));
+        let mut encoded = Cursor::new(Vec::new());
         image.write().to_buffered(&mut encoded)?;
         Ok(encoded.into_inner())
     }
 }
 
-fn split(names: &[&'static str], pixels: &[Vec4]) -> impl Iterator<Item = (&'static str, Vec<f32>)> {
+/// The first name takes each pixel's x, the second its y, and so on.
+fn split_channels(names: &[&'static str], pixels: &[Vec4]) -> impl Iterator<Item = (&'static str, Vec<f32>)> {
     names.iter().enumerate().map(|(channel, &name)| (name, pixels.iter().map(|pixel| pixel[channel]).collect()))
 }
 
-fn numbers(gpu: &Gpu, stage: &Stage, camera: Camera, settings: &Settings) -> Result<Vec<Vec4>> {
+fn draw_floats(gpu: &Gpu, stage: &Stage, camera: Camera, settings: &Settings) -> Result<Vec<Vec4>> {
     Layers::ensure_has_numbers(settings.view)?;
-    ensure!(step_down(gpu, settings).0.view == settings.view, "this adapter cannot hold the G-buffer");
+    let (runnable, _) = step_down(gpu, settings);
+    ensure!(runnable.view == settings.view, "this adapter cannot hold the G-buffer");
     if settings.view == ViewMode::Final {
         draw_in_tiles(gpu, stage, camera, settings, ViewTarget::new, |target| radiance(gpu, target, settings))
     } else {
@@ -83,6 +90,7 @@ fn numbers(gpu: &Gpu, stage: &Stage, camera: Camera, settings: &Settings) -> Res
     }
 }
 
+/// The target's premultiplied radiance, laid over the background.
 fn radiance(gpu: &Gpu, target: &ViewTarget, settings: &Settings) -> Result<Vec<Vec4>> {
     let background = settings.background.color();
     Ok(target.read_radiance(gpu)?.into_iter().map(|texel| texel + background * (1.0 - texel.w)).collect())

@@ -1,3 +1,5 @@
+//! Pictures as a display shows them, and PNG.
+
 use anyhow::Result;
 use glam::UVec2;
 use png::ColorType;

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use anyhow::{Result, ensure};
-use glam::Quat;
+use glam::{Quat, Vec3};
 
 use crate::{
     gpu::Gpu,
@@ -57,33 +57,46 @@ impl Sequence {
         gpu: &Gpu,
         stage: &mut Stage,
         settings: &Settings,
-        (frame, frames): (u32, u32),
+        frame: u32,
+        frames: u32,
         frames_a_second: f32,
     ) -> Result<(Camera, Settings)> {
-        let (mut settings, turn) = (settings.clone(), -TAU * frame as f32 / frames as f32);
+        let mut settings = settings.clone();
+        let angle = -TAU * frame as f32 / frames as f32;
         match self {
             Self::Animation => settings.time = Some(settings.time.unwrap_or(0.0) + frame as f32 / frames_a_second),
-            Self::Turntable => settings.environment_rotation += turn.to_degrees(),
+            // It is the camera that orbits. The environment goes round with it, so that the scene seems to turn.
+            Self::Turntable => settings.environment_rotation += angle.to_degrees(),
         }
         stage.update(gpu, &settings, Moment::at(settings.time))?;
-        let camera =
-            if self == Self::Turntable { circling(stage, &settings, turn)? } else { stage.camera(&settings)? };
+        let camera = match self {
+            Self::Animation => stage.camera(&settings)?,
+            Self::Turntable => orbit_camera(stage, &settings, angle)?,
+        };
         Ok((camera, settings))
     }
 }
 
-fn circling(stage: &Stage, settings: &Settings, turn: f32) -> Result<Camera> {
-    const ANGLES: u32 = 36;
-    let (bounds, turn) = (stage.subject, Quat::from_rotation_y(turn));
-    let pivot = settings.target.map_or(bounds.centre(), |it| (it - stage.scene.origin).as_vec3());
-    let start = if settings.camera.is_some() || settings.eye.is_some() || settings.target.is_some() {
-        stage.camera(settings)?
-    } else {
-        let turned = |step| {
-            bounds.corners().map(|it| pivot + Quat::from_rotation_y(TAU * step as f32 / ANGLES as f32) * (it - pivot))
-        };
-        let fov = settings.fov.unwrap_or(DEFAULT_FOV_DEGREES).to_radians();
-        Camera::framing_points((0..ANGLES).flat_map(turned), &bounds, fov, settings.aspect())
+/// The camera once it has gone `angle` radians round the vertical through the target, or the subject's centre.
+fn orbit_camera(stage: &Stage, settings: &Settings, angle: f32) -> Result<Camera> {
+    let pivot = match settings.target {
+        Some(target) => (target - stage.scene.origin).as_vec3(),
+        None => stage.subject.centre(),
     };
+    let has_viewpoint = settings.camera.is_some() || settings.eye.is_some() || settings.target.is_some();
+    let start = if has_viewpoint { stage.camera(settings)? } else { framing_whole_turn(stage, settings, pivot) };
+    let turn = Quat::from_rotation_y(angle);
     Ok(Camera { eye: pivot + turn * (start.eye - pivot), rotation: turn * start.rotation, ..start })
+}
+
+/// A camera that keeps the subject's box in view however it is turned about the pivot.
+fn framing_whole_turn(stage: &Stage, settings: &Settings, pivot: Vec3) -> Camera {
+    const ANGLES: u32 = 36;
+    let mut points = Vec::new();
+    for step in 0..ANGLES {
+        let turn = Quat::from_rotation_y(TAU * step as f32 / ANGLES as f32);
+        points.extend(stage.subject.corners().map(|corner| pivot + turn * (corner - pivot)));
+    }
+    let fov = settings.fov.unwrap_or(DEFAULT_FOV_DEGREES).to_radians();
+    Camera::framing_points(points, &stage.subject, fov, settings.aspect())
 }
