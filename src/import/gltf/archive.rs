@@ -14,6 +14,7 @@ use crate::import::{MODEL_EXTENSIONS, budget::Budget, has_extension};
 
 /// A large entry may unpack to this many times its size. Models stay far below it, and a run of zeros reaches 1,000.
 const LARGEST_RATIO: u64 = 256;
+/// Any entry may unpack to this much, whatever its ratio.
 const SMALL_ENTRY_BYTES: u64 = 96 << 20;
 
 pub struct Archive {
@@ -25,7 +26,7 @@ pub struct Archive {
 }
 
 impl Archive {
-    pub fn is_one(bytes: &[u8]) -> bool {
+    pub fn is_zip(bytes: &[u8]) -> bool {
         bytes.starts_with(b"PK")
     }
 
@@ -35,7 +36,9 @@ impl Archive {
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index).context("it is not a valid ZIP archive")?;
             // Many programs write UTF-8 names without saying so.
-            names.extend(normalised(&String::from_utf8_lossy(entry.name_raw())).map(|name| (name, index)));
+            if let Some(name) = normalised(&String::from_utf8_lossy(entry.name_raw())) {
+                names.push((name, index));
+            }
         }
         // macOS adds a hidden twin of each file.
         let is_model = |name: &String| {
@@ -43,9 +46,11 @@ impl Archive {
         };
         let mut models: Vec<_> = names.iter().map(|(name, _)| name.clone()).filter(is_model).collect();
         ensure!(!models.is_empty(), "the archive holds no .gltf, .glb or .vrm file");
+        // The one nearest the top is opened.
         models.sort_by_cached_key(|name| (name.matches('/').count(), name.to_lowercase()));
 
         let mut entries: HashMap<_, _> = names.iter().map(|(name, index)| (name.to_lowercase(), *index)).collect();
+        // Exact names go in last, so that they win.
         entries.extend(names);
         Ok(Self { zip, entries, models })
     }
@@ -63,8 +68,8 @@ impl Archive {
     /// Reads the first of these names that it has.
     pub fn read_beside_model(&self, names: &[String], budget: &Budget) -> Result<Vec<u8>> {
         for name in names {
-            let path = normalised(&format!("{}/../{name}", self.models[0])).filter(|_| !name.starts_with('/'));
-            let path = path.context("it is outside the archive")?;
+            ensure!(!name.starts_with('/'), "it is outside the archive");
+            let path = normalised(&format!("{}/../{name}", self.models[0])).context("it is outside the archive")?;
             if let Some(&index) = self.entries.get(&path).or_else(|| self.entries.get(&path.to_lowercase())) {
                 return self.unpack(index, budget);
             }
@@ -76,11 +81,11 @@ impl Archive {
         // A clone shares the bytes, so that images unpack in parallel.
         let mut zip = self.zip.clone();
         let entry = zip.by_index(index)?;
-        let (size, limit) =
-            (entry.size(), entry.compressed_size().saturating_mul(LARGEST_RATIO).max(SMALL_ENTRY_BYTES));
+        let size = entry.size();
+        let limit = entry.compressed_size().saturating_mul(LARGEST_RATIO).max(SMALL_ENTRY_BYTES);
         ensure!(size <= limit, "it unpacks to {} MiB, past the limit of {} MiB for its size", size >> 20, limit >> 20);
         budget.spend(size, 1)?;
-        // The byte more makes it read to the end, where the checksum is compared.
+        // Asking for one byte more makes it read to the end, where the checksum is compared.
         let mut bytes = Vec::new();
         entry.take(size + 1).read_to_end(&mut bytes)?;
         ensure!(bytes.len() as u64 == size, "its length is not what the archive says");
@@ -94,7 +99,9 @@ fn normalised(path: &str) -> Option<String> {
     for part in path.split(['/', '\\']) {
         match part {
             "" | "." => {}
-            ".." => _ = parts.pop()?,
+            ".." => {
+                parts.pop()?;
+            }
             _ => parts.push(part),
         }
     }

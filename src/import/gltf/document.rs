@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::{
     archive::Archive,
     meshopt,
-    place::{Place, each, lookup, span},
+    place::{Place, lookup, span},
     schema::{Buffer, BufferView, Root},
     uri::Resolver,
     wrong_version,
@@ -20,23 +20,31 @@ pub struct Document {
     pub access: Access,
     pub resolver: Resolver,
     pub budget: Budget,
+    /// For each buffer, its bytes. Empty if no buffer view reads it.
     buffers: Vec<Vec<u8>>,
     /// For each buffer view, its bytes if they were compressed.
     decompressed: Vec<Option<Vec<u8>>>,
 }
 
+pub struct ViewData<'a> {
+    pub bytes: &'a [u8],
+    /// Bytes from one element to the next. `None` if they are tightly packed.
+    pub stride: Option<usize>,
+}
+
 impl Document {
     pub fn open(path: &Path, access: &Access) -> Result<Self> {
-        let (bytes, budget) = (read_file(path)?, Budget::default());
+        let bytes = read_file(path)?;
+        let budget = Budget::default();
         budget.earn(bytes.len() as u64);
-        let (bytes, resolver) = if Archive::is_one(&bytes) {
+        let (bytes, resolver) = if Archive::is_zip(&bytes) {
             let archive = Archive::open(bytes)?;
             (archive.read_model(&budget)?, Resolver::Archive(archive))
         } else {
             (bytes, Resolver::beside(path, access)?)
         };
         ensure!(!bytes.is_empty(), "the file is empty");
-        let (json, mut binary_chunk) = if bytes.starts_with(b"glTF") {
+        let (json, binary_chunk) = if bytes.starts_with(b"glTF") {
             let glb = split_glb(&bytes)?;
             (parse(&glb.json)?, glb.bin.map(Cow::into_owned))
         } else {
@@ -45,45 +53,77 @@ impl Document {
         drop(bytes);
         super::check_requirements(&json)?;
 
-        let images = json.images.iter().filter_map(|image| image.uri.as_ref());
-        budget.earn(resolver.bytes_of_files(json.buffers.iter().filter_map(|it| it.uri.as_ref()).chain(images)));
-        let mut is_read = vec![false; json.buffers.len()];
-        for buffer in json.buffer_views.iter().map(|view| meshopt::of(view).map_or(view.buffer, |it| it.buffer)) {
-            is_read.get_mut(buffer).into_iter().for_each(|is_read| *is_read = true);
-        }
-        let mut is_read = is_read.into_iter();
-        let load = |buffer: &Buffer| {
-            // Such as the stand-in for what meshopt has compressed.
-            if is_read.next() == Some(false) {
-                return Ok(Vec::new());
-            }
-            let data = match &buffer.uri {
-                Some(uri) => resolver.read(uri, &budget).at("uri")?,
-                None => binary_chunk.take().context("it has no URI, and the file no binary chunk for it")?,
-            };
-            let (found, declared) = (data.len() as u64, buffer.byte_length);
-            ensure!(found >= declared, "it is truncated: {found} of its {declared} bytes are there");
-            budget.spend(found, 1).map(|()| data)
-        };
-        let buffers = each(&json.buffers, "buffers", load)?;
-        let decompress = |(index, view): (usize, &BufferView)| {
-            let decode = |it: &super::schema::Meshopt| {
-                meshopt::decode(it, slice(&buffers, it.buffer, it.byte_offset, it.byte_length)?, &budget)
-            };
-            meshopt::of(view).map(decode).transpose().in_entry("bufferViews", index)
-        };
-        let decompressed = json.buffer_views.par_iter().enumerate().map(decompress).collect::<Result<_>>()?;
+        let buffer_uris = json.buffers.iter().filter_map(|buffer| buffer.uri.as_ref());
+        let image_uris = json.images.iter().filter_map(|image| image.uri.as_ref());
+        budget.earn(resolver.bytes_of_files(buffer_uris.chain(image_uris)));
+        let buffers = load_buffers(&json, binary_chunk, &resolver, &budget)?;
+        let decompressed = json
+            .buffer_views
+            .par_iter()
+            .enumerate()
+            .map(|(index, view)| decompress(view, &buffers, &budget).in_entry("bufferViews", index))
+            .collect::<Result<_>>()?;
         Ok(Self { json, access: access.clone(), resolver, budget, buffers, decompressed })
     }
 
-    /// A buffer view's bytes and stride.
-    pub fn view(&self, index: usize) -> Result<(&[u8], Option<usize>)> {
+    pub fn view(&self, index: usize) -> Result<ViewData<'_>> {
         let view = lookup(&self.json.buffer_views, index, "bufferViews")?;
-        let plain =
-            || slice(&self.buffers, view.buffer, view.byte_offset, view.byte_length).in_referred("bufferViews", index);
-        let bytes = self.decompressed[index].as_deref().map_or_else(plain, Ok)?;
-        Ok((bytes, Some(view.byte_stride).filter(|&stride| stride > 0)))
+        let bytes = match &self.decompressed[index] {
+            Some(bytes) => bytes.as_slice(),
+            None => slice(&self.buffers, view.buffer, view.byte_offset, view.byte_length)
+                .in_referred("bufferViews", index)?,
+        };
+        let stride = if view.byte_stride > 0 { Some(view.byte_stride) } else { None };
+        Ok(ViewData { bytes, stride })
     }
+}
+
+/// A buffer that no view reads is left empty: the fallback for what meshopt has compressed may not even exist.
+fn load_buffers(
+    json: &Root,
+    mut binary_chunk: Option<Vec<u8>>,
+    resolver: &Resolver,
+    budget: &Budget,
+) -> Result<Vec<Vec<u8>>> {
+    let mut is_used = vec![false; json.buffers.len()];
+    for view in &json.buffer_views {
+        let buffer = meshopt::of(view).map_or(view.buffer, |compressed| compressed.buffer);
+        if buffer < is_used.len() {
+            is_used[buffer] = true;
+        }
+    }
+    let mut buffers = vec![Vec::new(); json.buffers.len()];
+    for (index, buffer) in json.buffers.iter().enumerate() {
+        if is_used[index] {
+            buffers[index] = load_buffer(buffer, &mut binary_chunk, resolver, budget).in_entry("buffers", index)?;
+        }
+    }
+    Ok(buffers)
+}
+
+/// The first buffer with no URI takes the GLB file's binary chunk.
+fn load_buffer(
+    buffer: &Buffer,
+    binary_chunk: &mut Option<Vec<u8>>,
+    resolver: &Resolver,
+    budget: &Budget,
+) -> Result<Vec<u8>> {
+    let data = match &buffer.uri {
+        Some(uri) => resolver.read(uri, budget).at("uri")?,
+        None => binary_chunk.take().context("it has no URI, and the file no binary chunk for it")?,
+    };
+    let found = data.len() as u64;
+    let declared = buffer.byte_length;
+    ensure!(found >= declared, "it is truncated: {found} of its {declared} bytes are there");
+    budget.spend(found, 1)?;
+    Ok(data)
+}
+
+/// `None` for a view that is not compressed.
+fn decompress(view: &BufferView, buffers: &[Vec<u8>], budget: &Budget) -> Result<Option<Vec<u8>>> {
+    let Some(compressed) = meshopt::of(view) else { return Ok(None) };
+    let encoded = slice(buffers, compressed.buffer, compressed.byte_offset, compressed.byte_length)?;
+    meshopt::decode(compressed, encoded, budget).map(Some)
 }
 
 fn slice(buffers: &[Vec<u8>], buffer: usize, offset: u64, length: u64) -> Result<&[u8]> {
@@ -92,6 +132,7 @@ fn slice(buffers: &[Vec<u8>], buffer: usize, offset: u64, length: u64) -> Result
 }
 
 fn split_glb(bytes: &[u8]) -> Result<gltf::Glb<'_>> {
+    /// Three words: magic, version and length.
     const HEADER_BYTES: usize = 12;
     let header = bytes.first_chunk::<HEADER_BYTES>().context("the file is truncated within its header")?;
     if header[4..8] == 1u32.to_le_bytes() {
@@ -119,6 +160,9 @@ fn earlier_version(text: &str) -> Option<String> {
     let json: serde_json::Value = serde_json::from_str(text).ok()?;
     let version = &json["asset"]["version"];
     let number = version.as_f64().or_else(|| version.as_str()?.get(..1)?.parse().ok());
-    let is_earlier = number.map_or(json["meshes"].is_object(), |number| number < 2.0);
-    is_earlier.then(|| version.as_str().unwrap_or("1.0").to_owned())
+    let is_earlier = match number {
+        Some(number) => number < 2.0,
+        None => json["meshes"].is_object(),
+    };
+    if is_earlier { Some(version.as_str().unwrap_or("1.0").to_owned()) } else { None }
 }

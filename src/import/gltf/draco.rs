@@ -19,10 +19,14 @@ impl<'a> Decoded<'a> {
     pub fn new(document: &Document, json: &'a Draco) -> Result<Self> {
         /// The decoder's own tables take about this much for each face.
         const BYTES_PER_FACE: u64 = 100;
-        let (mut limits, left) = (DecodeLimits::default(), document.budget.left());
-        (limits.max_faces, limits.max_points, limits.max_decoded_bytes) = (left / BYTES_PER_FACE, left / 12, left);
+        const BYTES_PER_POINT: u64 = size_of::<[f32; 3]>() as u64;
+        let bytes_left = document.budget.left();
+        let mut limits = DecodeLimits::default();
+        limits.max_faces = bytes_left / BYTES_PER_FACE;
+        limits.max_points = bytes_left / BYTES_PER_POINT;
+        limits.max_decoded_bytes = bytes_left;
         let mut mesh = Mesh::new();
-        let mut buffer = DecoderBuffer::new(document.view(json.buffer_view)?.0).with_limits(limits);
+        let mut buffer = DecoderBuffer::new(document.view(json.buffer_view)?.bytes).with_limits(limits);
         MeshDecoder::new().decode(&mut buffer, &mut mesh).map_err(|error| anyhow!("it cannot be decoded: {error}"))?;
         document.budget.spend(mesh.num_faces() as u64, size_of::<[u32; 3]>())?;
         Ok(Self { json, mesh })
@@ -41,7 +45,8 @@ impl<'a> Decoded<'a> {
             .attribute_by_unique_id(id as u32)
             .with_context(|| format!("the Draco data has no attribute {id}"))?;
         let accessor = lookup(&document.json.accessors, accessor, "accessors")?;
-        let (count, width) = (self.mesh.num_points(), accessor::width(accessor)?);
+        let count = self.mesh.num_points();
+        let width = accessor::width(accessor)?;
         document.budget.spend(count as u64, width * size_of::<f32>())?;
         Numbers::new(attribute.read_f32s(count, width), accessor).map(Some)
     }

@@ -1,6 +1,6 @@
 //! One primitive into a [`Geometry`].
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use glam::{DVec3, Vec2, Vec3, Vec4};
 use gltf::json::mesh::Mode;
 
@@ -18,16 +18,22 @@ use crate::{
 
 /// `tangent_uv_set` is the coordinate set of its material's tangents, if that needs any.
 pub fn build(document: &Document, json: &Primitive, tangent_uv_set: Option<usize>) -> Result<Geometry> {
-    let draco = json.extensions.draco.as_ref().map(|draco| draco::Decoded::new(document, draco)).transpose();
-    let draco = draco.at("extensions.KHR_draco_mesh_compression")?;
+    let draco = match &json.extensions.draco {
+        Some(compressed) => {
+            Some(draco::Decoded::new(document, compressed).at("extensions.KHR_draco_mesh_compression")?)
+        }
+        None => None,
+    };
+    let wants_tangents = tangent_uv_set.is_some();
     let mut streams = Streams { document, attributes: &json.attributes, draco: draco.as_ref(), vertex_count: None };
-    let mut geometry = streams.vertices(tangent_uv_set.is_some()).at("attributes")?;
+    let mut geometry = streams.vertices(wants_tangents).at("attributes")?;
     geometry.influences = streams.influences().at("attributes")?;
-    let target =
-        |attributes: &Attributes| Streams { attributes, draco: None, ..streams }.vertices(tangent_uv_set.is_some());
-    geometry.morph_targets = each(&json.targets, "targets", target)?;
+    let morph_target =
+        |attributes: &Attributes| Streams { attributes, draco: None, ..streams }.vertices(wants_tangents);
+    geometry.morph_targets = each(&json.targets, "targets", morph_target)?;
 
-    let (mode, vertex_count) = (valid(json.mode, "mode")?, geometry.positions.len());
+    let mode = valid(json.mode, "mode")?;
+    let vertex_count = geometry.positions.len();
     let (mode, indices) = match (&draco, json.indices) {
         (Some(draco), _) => (Mode::Triangles, draco.indices()),
         (None, Some(index)) => (mode, accessor::indices(document, index).at("indices")?),
@@ -35,15 +41,20 @@ pub fn build(document: &Document, json: &Primitive, tangent_uv_set: Option<usize
     };
     (geometry.topology, geometry.indices) = as_list(mode, indices, vertex_count).at("indices")?;
 
-    mend_directions(&mut geometry);
+    repair_normals_and_tangents(&mut geometry);
 
-    let is_surface = geometry.topology == Topology::Triangles;
-    let tangent_uv_set = tangent_uv_set.filter(|&set| is_surface && set < geometry.uv_sets.len());
-    if is_surface && geometry.normals.is_empty() {
+    if geometry.topology != Topology::Triangles {
+        return Ok(geometry);
+    }
+    let tangent_uv_set = tangent_uv_set.filter(|&set| set < geometry.uv_sets.len());
+    // Where there are no normals, glTF asks for flat shading, and for the file's tangents to be ignored.
+    if geometry.normals.is_empty() {
         document.budget.spend(geometry.indices.len() as u64, geometry.bytes_per_vertex() + size_of::<Vec3>())?;
         geometry = Geometry { tangents: Vec::new(), ..geometry.flat_shaded() };
     }
-    if let Some(uv_set) = tangent_uv_set.filter(|_| geometry.tangents.is_empty()) {
+    if let Some(uv_set) = tangent_uv_set
+        && geometry.tangents.is_empty()
+    {
         /// About what MikkTSpace needs.
         const BYTES_PER_CORNER: usize = 64;
         document.budget.spend(geometry.indices.len() as u64, BYTES_PER_CORNER)?;
@@ -54,12 +65,14 @@ pub fn build(document: &Document, json: &Primitive, tangent_uv_set: Option<usize
 
 /// Makes the normals unit vectors. Exporters write zeros where they have none: a stream of nothing else is dropped, and
 /// a lone one gets the mean normal of the triangles around it.
-fn mend_directions(geometry: &mut Geometry) {
+fn repair_normals_and_tangents(geometry: &mut Geometry) {
     let Geometry { positions, normals, tangents, indices, topology, .. } = geometry;
     if tangents.iter().all(|tangent| tangent.truncate() == Vec3::ZERO) {
         tangents.clear();
     }
-    normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
+    for normal in normals.iter_mut() {
+        *normal = normal.normalize_or_zero();
+    }
     if normals.iter().all(|&normal| normal == Vec3::ZERO) {
         normals.clear();
     }
@@ -67,12 +80,20 @@ fn mend_directions(geometry: &mut Geometry) {
         return;
     }
     let mut sums = vec![DVec3::ZERO; normals.len()];
-    for corners in indices.as_chunks::<3>().0.iter().filter(|_| *topology == Topology::Triangles) {
-        let [a, b, c] = corners.map(|corner| positions[corner as usize].as_dvec3());
-        corners.iter().for_each(|&corner| sums[corner as usize] += (b - a).cross(c - a));
+    if *topology == Topology::Triangles {
+        let (triangles, _) = indices.as_chunks::<3>();
+        for corners in triangles {
+            let [a, b, c] = corners.map(|corner| positions[corner as usize].as_dvec3());
+            let area_weighted_normal = (b - a).cross(c - a);
+            for &corner in corners {
+                sums[corner as usize] += area_weighted_normal;
+            }
+        }
     }
-    for (normal, sum) in normals.iter_mut().zip(sums).filter(|(normal, _)| **normal == Vec3::ZERO) {
-        *normal = sum.normalize_or(DVec3::Y).as_vec3();
+    for (normal, sum) in normals.iter_mut().zip(sums) {
+        if *normal == Vec3::ZERO {
+            *normal = sum.normalize_or(DVec3::Y).as_vec3();
+        }
     }
 }
 
@@ -90,6 +111,7 @@ fn as_list(mode: Mode, mut indices: Vec<u32>, vertex_count: usize) -> Result<(To
         Mode::LineStrip | Mode::LineLoop => (Topology::Lines, indices.windows(2).flatten().copied().collect()),
         Mode::Triangles => (Topology::Triangles, indices),
         Mode::TriangleStrip => {
+            // Every other triangle has two corners swapped, to keep the winding.
             let triangles = indices.windows(3).enumerate().map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]);
             (Topology::Triangles, triangles.flatten().collect())
         }
@@ -97,7 +119,9 @@ fn as_list(mode: Mode, mut indices: Vec<u32>, vertex_count: usize) -> Result<(To
             (Topology::Triangles, indices.windows(3).flat_map(|run| [run[1], run[2], indices[0]]).collect())
         }
     };
-    list.truncate(list.len() - list.len() % topology as usize);
+    // An unfinished line or triangle at the end is dropped.
+    let indices_per_primitive = topology as usize;
+    list.truncate(list.len() - list.len() % indices_per_primitive);
     Ok((topology, list))
 }
 
@@ -113,19 +137,21 @@ struct Streams<'a> {
 
 impl Streams<'_> {
     fn vertices(&mut self, wants_tangents: bool) -> Result<Geometry> {
-        let is_target = self.vertex_count.is_some();
-        let positions = self.read("POSITION", |it| it.elements(Vec3::from_array))?;
+        // A morph target starts with its primitive's count.
+        let is_morph_target = self.vertex_count.is_some();
+        let positions = self.read("POSITION", |numbers| numbers.elements(Vec3::from_array))?;
         self.vertex_count.get_or_insert(positions.len());
         // Three components leave a colour opaque, and a morph target's fourth unchanged.
+        let missing_w: f32 = if is_morph_target { 0.0 } else { 1.0 };
         let widened = |numbers: Numbers| match numbers.width {
-            3 => numbers.elements(|xyz| Vec3::from_array(xyz).extend(f32::from(!is_target))),
+            3 => numbers.elements(|xyz| Vec3::from_array(xyz).extend(missing_w)),
             _ => numbers.elements(Vec4::from_array),
         };
         let last_set = (0..MOST_UV_SETS).rfind(|set| self.attributes.contains_key(&format!("TEXCOORD_{set}")));
-        let uv_set = |set| self.read(&format!("TEXCOORD_{set}"), |it| it.elements(Vec2::from_array));
+        let uv_set = |set| self.read(&format!("TEXCOORD_{set}"), |numbers| numbers.elements(Vec2::from_array));
         Ok(Geometry {
             positions,
-            normals: self.read("NORMAL", |it| it.elements(Vec3::from_array))?,
+            normals: self.read("NORMAL", |numbers| numbers.elements(Vec3::from_array))?,
             tangents: if wants_tangents { self.read("TANGENT", widened)? } else { Vec::new() },
             uv_sets: (0..last_set.map_or(0, |last| last + 1)).map(uv_set).collect::<Result<_>>()?,
             colors: self.read("COLOR_0", widened)?,
@@ -136,45 +162,65 @@ impl Streams<'_> {
     fn influences(&self) -> Result<Vec<Vec<[Influence; 4]>>> {
         let mut sets: Vec<Vec<[Influence; 4]>> = Vec::new();
         while self.attributes.contains_key(&format!("JOINTS_{}", sets.len())) {
-            let [joints, weights] = ["JOINTS", "WEIGHTS"]
-                .map(|name| self.read(&format!("{name}_{}", sets.len()), |it| it.elements(|four: [f32; 4]| four)));
-            let (joints, weights) = (joints?, weights?);
-            ensure!(joints.len() == weights.len(), "JOINTS_{0} has no WEIGHTS_{0}", sets.len());
-            let influence = |joint: f32, weight: f32| Influence {
-                joint: if weight > 0.0 { joint.max(0.0).floor() } else { 0.0 },
-                weight: weight.clamp(0.0, 1e6),
-            };
-            sets.push(
-                joints
-                    .iter()
-                    .zip(weights)
-                    .map(|(joints, weights)| [0, 1, 2, 3].map(|it| influence(joints[it], weights[it])))
-                    .collect(),
-            );
+            let set = self.influence_set(sets.len())?;
+            sets.push(set);
         }
-        // Quantised weights miss 1 by a little, and a vertex with none follows the first joint.
-        for vertex in 0..sets.first().map_or(0, Vec::len) {
-            let total: f32 = sets.iter().flat_map(|set| set[vertex]).map(|it| it.weight).sum();
-            if total > 0.0 {
-                sets.iter_mut().flat_map(|set| &mut set[vertex]).for_each(|it| it.weight /= total);
-            } else {
-                sets[0][vertex][0].weight = 1.0;
-            }
-        }
+        normalise_weights(&mut sets);
         Ok(sets)
+    }
+
+    /// Four influences for each vertex, from JOINTS_n and WEIGHTS_n.
+    fn influence_set(&self, set: usize) -> Result<Vec<[Influence; 4]>> {
+        let read = |name: &str| self.read(&format!("{name}_{set}"), |numbers| numbers.elements(|four: [f32; 4]| four));
+        let joints = read("JOINTS")?;
+        let weights = read("WEIGHTS")?;
+        ensure!(joints.len() == weights.len(), "JOINTS_{set} has no WEIGHTS_{set}");
+        // A joint with no weight may hold any number, which must not count as a joint that the skin needs.
+        let influence = |joint: f32, weight: f32| Influence {
+            joint: if weight > 0.0 { joint.max(0.0).floor() } else { 0.0 },
+            weight: weight.clamp(0.0, 1e6),
+        };
+        let vertices = joints.iter().zip(weights);
+        Ok(vertices.map(|(joints, weights)| [0, 1, 2, 3].map(|slot| influence(joints[slot], weights[slot]))).collect())
     }
 
     /// Empty if there is no such attribute.
     fn read<T>(&self, name: &str, convert: impl FnOnce(Numbers) -> Result<Vec<T>>) -> Result<Vec<T>> {
         let Some(&index) = self.attributes.get(name) else { return Ok(Vec::new()) };
-        let read = || {
-            let compressed = self.draco.map(|draco| draco.attribute(self.document, name, index)).transpose()?.flatten();
-            let stream = convert(compressed.map_or_else(|| accessor::numbers(self.document, index), Ok)?)?;
-            let (found, needed) = (stream.len(), self.vertex_count.unwrap_or(stream.len()));
-            Some(stream)
-                .filter(|_| found == needed)
-                .with_context(|| format!("it has {found} elements and POSITION has {needed}"))
-        };
-        read().at(name)
+        let stream = self.numbers(name, index).and_then(convert).at(name)?;
+        self.check_length(stream.len()).at(name)?;
+        Ok(stream)
+    }
+
+    /// From the Draco data if that holds the attribute, or else from its accessor.
+    fn numbers(&self, name: &str, index: usize) -> Result<Numbers> {
+        if let Some(draco) = self.draco
+            && let Some(numbers) = draco.attribute(self.document, name, index)?
+        {
+            return Ok(numbers);
+        }
+        accessor::numbers(self.document, index)
+    }
+
+    fn check_length(&self, found: usize) -> Result<()> {
+        if let Some(needed) = self.vertex_count {
+            ensure!(found == needed, "it has {found} elements and POSITION has {needed}");
+        }
+        Ok(())
+    }
+}
+
+/// Quantised weights miss 1 by a little, and a vertex with none follows the first joint.
+fn normalise_weights(sets: &mut [Vec<[Influence; 4]>]) {
+    let vertex_count = sets.first().map_or(0, Vec::len);
+    for vertex in 0..vertex_count {
+        let total: f32 = sets.iter().flat_map(|set| set[vertex]).map(|influence| influence.weight).sum();
+        if total > 0.0 {
+            for influence in sets.iter_mut().flat_map(|set| &mut set[vertex]) {
+                influence.weight /= total;
+            }
+        } else {
+            sets[0][vertex][0].weight = 1.0;
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Where a material's numbers and textures are in its JSON. Animation pointers use the same tables.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use serde_json::Value;
 
 use super::place::Place;
@@ -8,6 +8,7 @@ use crate::scene::material::{Alpha, Factor, Material, Model, Slot};
 
 const SPECULAR_GLOSSINESS: &str = "/extensions/KHR_materials_pbrSpecularGlossiness";
 
+/// The JSON pointer of an object in a material, and what each key below it means.
 type Group<T> = (&'static str, &'static [(&'static str, T)]);
 
 /// Later entries win, so specular-glossiness comes after the model that it replaces.
@@ -138,26 +139,48 @@ pub fn slot_at(pointer: &str) -> Option<Slot> {
 }
 
 fn entry_at<T: Copy>(table: &[Group<T>], pointer: &str) -> Option<T> {
-    table.iter().find_map(|(group, entries)| {
-        let key = pointer.strip_prefix(group)?.strip_prefix('/')?;
-        entries.iter().find(|entry| entry.0 == key).map(|entry| entry.1)
-    })
+    for &(group, entries) in table {
+        if let Some(rest) = pointer.strip_prefix(group)
+            && let Some(wanted) = rest.strip_prefix('/')
+            && let Some(&(_, meaning)) = entries.iter().find(|&&(key, _)| key == wanted)
+        {
+            return Some(meaning);
+        }
+    }
+    None
 }
 
-/// What the JSON has of a table: each entry's meaning, value and place.
-fn present<'a, T: Copy>(table: &'a [Group<T>], json: &'a Value) -> impl Iterator<Item = (T, &'a Value, String)> {
-    let is_replaced = |group: &str| group == "/pbrMetallicRoughness" && json.pointer(SPECULAR_GLOSSINESS).is_some();
-    let groups = table.iter().filter(move |(group, _)| !is_replaced(group) && json.pointer(group).is_some());
-    groups.flat_map(move |(group, entries)| {
-        entries.iter().filter_map(move |&(key, meaning)| {
+/// An entry of a table that a material's JSON has.
+pub struct Property<'a, T> {
+    /// A [`Factor`] or a [`Slot`].
+    pub meaning: T,
+    pub value: &'a Value,
+    /// For errors, as in `pbrMetallicRoughness.baseColorFactor`.
+    pub place: String,
+}
+
+/// In the table's order.
+fn properties<'a, T: Copy>(table: &[Group<T>], json: &'a Value) -> Vec<Property<'a, T>> {
+    let mut found = Vec::new();
+    for &(group, entries) in table {
+        let is_replaced = group == "/pbrMetallicRoughness" && json.pointer(SPECULAR_GLOSSINESS).is_some();
+        if is_replaced || json.pointer(group).is_none() {
+            continue;
+        }
+        for &(key, meaning) in entries {
             let pointer = format!("{group}/{key}");
-            Some((meaning, json.pointer(&pointer).filter(|value| !value.is_null())?, pointer[1..].replace('/', ".")))
-        })
-    })
+            if let Some(value) = json.pointer(&pointer)
+                && !value.is_null()
+            {
+                found.push(Property { meaning, value, place: pointer[1..].replace('/', ".") });
+            }
+        }
+    }
+    found
 }
 
-pub fn texture_references(json: &Value) -> impl Iterator<Item = (Slot, &Value, String)> {
-    present(TEXTURES, json)
+pub fn texture_references(json: &Value) -> Vec<Property<'_, Slot>> {
+    properties(TEXTURES, json)
 }
 
 /// All but its textures.
@@ -174,14 +197,23 @@ pub fn convert(json: &Value) -> Result<Material> {
         double_sided: json["doubleSided"].as_bool().unwrap_or(false),
         ..Material::default()
     };
-    for (factor, value, place) in present(FACTORS, json) {
+    for Property { meaning: factor, value, place } in properties(FACTORS, json) {
         let width = material.factor(factor).len();
-        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-        let numbers: Option<Vec<f32>> = items.iter().map(|item| item.as_f64().map(|number| number as f32)).collect();
-        let expected = || if width == 1 { "expected a number".to_owned() } else { format!("expected {width} numbers") };
-        material.set(factor, &numbers.filter(|numbers| numbers.len() == width).with_context(expected).at(place)?);
+        let numbers = read_numbers(value, width).at(place)?;
+        material.set(factor, &numbers);
     }
     Ok(material)
+}
+
+/// A lone number counts as an array of one.
+fn read_numbers(value: &Value, width: usize) -> Result<Vec<f32>> {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let numbers: Option<Vec<f32>> = items.iter().map(|item| item.as_f64().map(|number| number as f32)).collect();
+    match numbers {
+        Some(numbers) if numbers.len() == width => Ok(numbers),
+        _ if width == 1 => bail!("expected a number"),
+        _ => bail!("expected {width} numbers"),
+    }
 }
 
 fn alpha(mode: &Value) -> Result<Alpha> {

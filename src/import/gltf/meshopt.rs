@@ -12,7 +12,9 @@ pub fn of(view: &BufferView) -> Option<&Meshopt> {
 
 /// The crate's safe functions need the stride when they are compiled, so this calls the library's own.
 pub fn decode(json: &Meshopt, encoded: &[u8], budget: &Budget) -> Result<Vec<u8>> {
-    let (count, stride, mode) = (json.count, json.byte_stride, json.mode.as_str());
+    let count = json.count;
+    let stride = json.byte_stride;
+    let mode = json.mode.as_str();
     let decode = match (mode, stride) {
         ("ATTRIBUTES", 4..=256) if stride % 4 == 0 => ffi::meshopt_decodeVertexBuffer,
         ("TRIANGLES", 2 | 4) if count % 3 == 0 => ffi::meshopt_decodeIndexBuffer,
@@ -33,7 +35,9 @@ pub fn decode(json: &Meshopt, encoded: &[u8], budget: &Budget) -> Result<Vec<u8>
     unsafe {
         let status = decode(words.as_mut_ptr().cast(), count, stride, encoded.as_ptr(), encoded.len());
         ensure!(status == 0, "its meshopt data is damaged");
-        filter.inspect(|filter| filter(words.as_mut_ptr().cast(), count, stride));
+        if let Some(filter) = filter {
+            filter(words.as_mut_ptr().cast(), count, stride);
+        }
     }
     Ok(bytemuck::cast_slice(&words)[..count * stride].to_vec())
 }

@@ -2,22 +2,23 @@
 
 use std::fmt::{self, Display};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use gltf::json::validation::Checked;
 
 #[derive(Debug)]
-struct Placed {
+struct PlacedError {
+    /// A path of keys and indices into the JSON.
     place: String,
     cause: anyhow::Error,
 }
 
-impl Display for Placed {
+impl Display for PlacedError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}: {:#}", self.place, self.cause)
     }
 }
 
-impl std::error::Error for Placed {}
+impl std::error::Error for PlacedError {}
 
 pub trait Place<T>: Sized {
     /// Puts a key in front of the error's place.
@@ -36,27 +37,27 @@ pub trait Place<T>: Sized {
 impl<T> Place<T> for Result<T> {
     fn at(self, key: impl Display) -> Result<T> {
         self.map_err(|error| match error.downcast() {
-            Ok(Placed { place, cause }) => Placed { place: format!("{key}.{place}"), cause }.into(),
-            Err(cause) => Placed { place: key.to_string(), cause }.into(),
+            Ok(PlacedError { place, cause }) => PlacedError { place: format!("{key}.{place}"), cause }.into(),
+            Err(cause) => PlacedError { place: key.to_string(), cause }.into(),
         })
     }
 }
 
+/// `name` is what the file calls the list.
 pub fn lookup<'a, T>(list: &'a [T], index: usize, name: &str) -> Result<&'a T> {
     list.get(index).with_context(|| format!("{name}[{index}] does not exist; there are {}", list.len()))
 }
 
-/// Converts each entry of a list.
+/// Converts each entry of a list. An error gets the entry's place.
 pub fn each<T, U>(list: &[T], name: &str, mut convert: impl FnMut(&T) -> Result<U>) -> Result<Vec<U>> {
     list.iter().enumerate().map(|(index, item)| convert(item).in_entry(name, index)).collect()
 }
 
 pub fn valid<T: Copy>(value: Checked<T>, key: &str) -> Result<T> {
-    let checked = || match value {
+    match value {
         Checked::Valid(value) => Ok(value),
-        Checked::Invalid => bail!("it is not a value that glTF defines"),
-    };
-    checked().at(key)
+        Checked::Invalid => Err(anyhow!("it is not a value that glTF defines")).at(key),
+    }
 }
 
 /// JSON numbers beyond the range of `f32` parse as infinite.
@@ -65,6 +66,9 @@ pub fn finite(numbers: impl IntoIterator<Item = f32>) -> Result<()> {
     Ok(())
 }
 
+/// `None` if it runs past the end.
 pub fn span(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
-    bytes.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?)
+    let offset = usize::try_from(offset).ok()?;
+    let length = usize::try_from(length).ok()?;
+    bytes.get(offset..)?.get(..length)
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 /// Names, such as POSITION, and their accessors.
 pub type Attributes = BTreeMap<String, usize>;
 
-/// Structs whose keys are in camel case and may all be missing.
+/// Structs whose keys are in camel case and may all be missing. A string before a field is its key in the JSON.
 macro_rules! objects {
     ($($name:ident { $($($key:literal)? $field:ident: $type:ty,)* })*) => {$(
         #[derive(Default, Deserialize)]

@@ -14,9 +14,9 @@ use serde_json::Value;
 
 use super::{
     document::Document,
-    material::texture_references,
+    material::{Property, texture_references},
     place::{Place, finite, lookup, valid},
-    schema::TextureReference,
+    schema::{TextureReference, TextureTransform},
 };
 use crate::{
     import::image::{Role, decode_texture, placeholder},
@@ -26,28 +26,39 @@ use crate::{
     },
 };
 
-/// One of the file's images, as it is to be decoded. One used as both colour and data is wanted twice.
+/// One of the file's images, as it is to be decoded. One used as both colour and data is requested twice.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Wanted {
+struct ImageRequest {
+    /// An index into the file's images.
     source: usize,
     role: Role,
 }
 
+/// The images that the materials need, gathered first so that they can be decoded in parallel.
 #[derive(Default)]
-pub struct WantedImages {
-    list: Vec<Wanted>,
-    places: HashMap<Wanted, usize>,
+pub struct ImageRequests {
+    /// In the order that the scene's images will have.
+    list: Vec<ImageRequest>,
+    /// Where each is in `list`.
+    indices: HashMap<ImageRequest, usize>,
 }
 
-impl WantedImages {
-    pub fn give_textures(
+pub struct DecodedImage {
+    pub image: Image,
+    /// Why the image is a placeholder, if it is one.
+    pub warning: Option<String>,
+}
+
+impl ImageRequests {
+    /// Fills the material's texture slots, and requests their images.
+    pub fn assign_textures(
         &mut self,
         document: &Document,
         json: &Value,
         material: &mut Material,
         hides_clear_texels: bool,
     ) -> Result<()> {
-        for (slot, reference, place) in texture_references(json) {
+        for Property { meaning: slot, value: reference, place } in texture_references(json) {
             let role = Role::of(slot, hides_clear_texels);
             material.textures[slot as usize] = self.texture(document, reference, role).at(place)?;
         }
@@ -63,60 +74,83 @@ impl WantedImages {
             return Ok(None);
         };
         lookup(&document.json.images, source, "images").in_referred("textures", index)?;
-        let read_sampler =
-            |index| sampler(lookup(&document.json.samplers, index, "samplers")?).in_referred("samplers", index);
-        let sampler = json.sampler.map_or(Ok(Sampler::default()), read_sampler).in_referred("textures", index)?;
+        let sampler = match json.sampler {
+            Some(sampler_index) => read_sampler(document, sampler_index).in_referred("textures", index)?,
+            None => Sampler::default(),
+        };
 
-        let wanted = Wanted { source, role };
-        let image = *self.places.entry(wanted).or_insert(self.list.len());
-        self.list.extend((image == self.list.len()).then_some(wanted));
-        let moved = reference.extensions.transform;
-        let transform = moved.as_ref().map(|it| UvTransform {
-            offset: it.offset.into(),
-            rotation: it.rotation,
-            scale: it.scale.map_or(Vec2::ONE, Vec2::from),
-        });
-        finite(transform.iter().flat_map(|it| it.matrix().to_cols_array())).at("extensions.KHR_texture_transform")?;
-        Ok(Some(Texture {
-            image,
-            sampler,
-            uv_set: moved.and_then(|it| it.tex_coord).unwrap_or(reference.tex_coord),
-            transform,
-        }))
+        let image = self.request(ImageRequest { source, role });
+        let mut texture = Texture { image, sampler, uv_set: reference.tex_coord, transform: None };
+        if let Some(extension) = &reference.extensions.transform {
+            texture.transform = Some(uv_transform(extension).at("extensions.KHR_texture_transform")?);
+            texture.uv_set = extension.tex_coord.unwrap_or(reference.tex_coord);
+        }
+        Ok(Some(texture))
     }
 
-    /// If someone is watching, a failure gives a placeholder and a warning.
-    pub fn decode(&self, document: &Document) -> Result<(Vec<Image>, Vec<Option<String>>)> {
-        let decode = |&Wanted { source, role }: &Wanted| {
-            let json = &document.json.images[source];
-            let file = json.uri.as_ref().filter(|uri| !uri.starts_with("data:"));
-            let name = file.map_or(format!("images[{source}]"), |file| format!("images[{source}] ({file})"));
-            match image_bytes(document, json)
-                .and_then(|bytes| decode_texture(&bytes, role, &document.budget))
-                .and_then(|image| document.access.hand_over(image))
-                .at(&name)
-            {
-                Ok(image) => Ok((Image { name, ..image }, None)),
-                Err(error) if document.access.is_attended => {
-                    Ok((placeholder(role), Some(format!("A placeholder stands in for {error}"))))
-                }
-                Err(error) => Err(error),
-            }
-        };
+    /// Returns the index that the image will have in the scene.
+    fn request(&mut self, request: ImageRequest) -> usize {
+        let index = *self.indices.entry(request).or_insert(self.list.len());
+        if index == self.list.len() {
+            self.list.push(request);
+        }
+        index
+    }
+
+    pub fn decode(&self, document: &Document) -> Result<Vec<DecodedImage>> {
         document.access.expect_steps(self.list.len());
-        self.list.par_iter().with_max_len(1).map(|it| document.access.step(|| decode(it))).collect()
+        // Images differ widely in cost, so each is a task of its own.
+        self.list
+            .par_iter()
+            .with_max_len(1)
+            .map(|&request| document.access.step(|| decode_or_placeholder(document, request)))
+            .collect()
+    }
+}
+
+/// If someone is watching, a failure gives a placeholder and a warning.
+fn decode_or_placeholder(document: &Document, request: ImageRequest) -> Result<DecodedImage> {
+    let ImageRequest { source, role } = request;
+    let json = &document.json.images[source];
+    let name = match &json.uri {
+        Some(file) if !file.starts_with("data:") => format!("images[{source}] ({file})"),
+        _ => format!("images[{source}]"),
+    };
+    let decoded = image_bytes(document, json)
+        .and_then(|bytes| decode_texture(&bytes, role, &document.budget))
+        .and_then(|image| document.access.hand_over(image))
+        .at(&name);
+    match decoded {
+        Ok(image) => Ok(DecodedImage { image: Image { name, ..image }, warning: None }),
+        Err(error) if document.access.is_attended => {
+            let warning = Some(format!("A placeholder stands in for {error}"));
+            Ok(DecodedImage { image: placeholder(role), warning })
+        }
+        Err(error) => Err(error),
     }
 }
 
 fn image_bytes<'a>(document: &'a Document, image: &json::Image) -> Result<Cow<'a, [u8]>> {
     match (&image.uri, image.buffer_view) {
-        (_, Some(view)) => Ok(document.view(view.value())?.0.into()),
+        (_, Some(view)) => Ok(document.view(view.value())?.bytes.into()),
         (Some(uri), None) => Ok(document.resolver.read(uri, &document.budget)?.into()),
         (None, None) => bail!("it has neither a URI nor a buffer view"),
     }
 }
 
-fn sampler(json: &json::texture::Sampler) -> Result<Sampler> {
+fn uv_transform(json: &TextureTransform) -> Result<UvTransform> {
+    let scale = json.scale.map_or(Vec2::ONE, Vec2::from);
+    let transform = UvTransform { offset: json.offset.into(), rotation: json.rotation, scale };
+    finite(transform.matrix().to_cols_array())?;
+    Ok(transform)
+}
+
+fn read_sampler(document: &Document, index: usize) -> Result<Sampler> {
+    let json = lookup(&document.json.samplers, index, "samplers")?;
+    convert_sampler(json).in_referred("samplers", index)
+}
+
+fn convert_sampler(json: &json::texture::Sampler) -> Result<Sampler> {
     use Filter::{Linear, Nearest};
     let magnify = match json.mag_filter.map(|filter| valid(filter, "magFilter")).transpose()? {
         Some(MagFilter::Nearest) => Nearest,

@@ -35,9 +35,11 @@ pub struct Folder {
     access: Access,
 }
 
-/// The names that a URI may stand for. An exporter that does not escape spaces does not escape percent signs either.
+/// The names that a URI may stand for: percent-decoded, and as it is written. An exporter that does not escape spaces
+/// does not escape percent signs either.
 pub fn spellings_of(uri: &str) -> [String; 2] {
-    [&percent_encoding::percent_decode_str(uri).decode_utf8_lossy(), uri].map(|name| name.replace('\\', "/"))
+    let decoded = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+    [decoded.replace('\\', "/"), uri.replace('\\', "/")]
 }
 
 impl Resolver {
@@ -79,6 +81,7 @@ impl Folder {
         let names = file_names(uri)?;
         let [decoded, literal] = names.each_ref().map(|name| ignoring_case(&self.confinement.folder, name));
         let file = self.access.note(if !decoded.exists() && literal.exists() { literal } else { decoded });
+        // With someone watching, a relative URI may lead anywhere.
         if !self.access.is_attended {
             self.confinement.admit(&file, uri, WIDEN_THE_ROOT)?;
         } else if Path::new(&names[0]).is_absolute() {
