@@ -18,9 +18,12 @@ use crate::scene::{
     shapes,
 };
 
+// Lengths are in metres. The court is centred on the origin, with its length along Z.
+/// From one column to the next.
 const BAY: f32 = 3.0;
 const HALF_WIDTH: f32 = 7.5;
 const HALF_LENGTH: f32 = 15.0;
+/// From the columns to the wall behind them.
 const AISLE: f32 = 3.0;
 const COLUMN_HEIGHT: f32 = 3.0;
 const STOREY: f32 = 5.0;
@@ -34,10 +37,7 @@ pub fn demo() -> (Scene, Settings) {
     build_court(&mut scene);
     build_armillary(&mut scene);
     build_globes(&mut scene);
-    let (objects, lights) = (scene.objects.len(), scene.lights.len());
-    release_lanterns(&mut scene);
-    scene.objects[objects..].iter_mut().for_each(|lantern| lantern.casts = Casting::Off);
-    scene.lights[lights..].iter_mut().for_each(|lantern| lantern.casts_shadows = false);
+    build_lanterns(&mut scene);
     let node = scene.add_node(None, Transform::aimed(vec3(3.4, 1.7, 11.5), vec3(-0.9, 3.1, 0.0)));
     let lens = Lens::Perspective { fov: 0.85, near: 0.05, far: f32::INFINITY };
     scene.cameras.push(NodeCamera { name: "Court".to_owned(), index: 0, node, lens, width: None, path: None });
@@ -51,6 +51,15 @@ pub fn demo() -> (Scene, Settings) {
     (scene, settings)
 }
 
+/// One of the objects that each bay repeats.
+#[derive(Clone, Copy)]
+struct BayPart {
+    geometry: usize,
+    material: usize,
+    /// From the floor under the middle of the arch. +Z points into the court.
+    offset: Vec3,
+}
+
 fn build_court(scene: &mut Scene) {
     let colors = [vec3(0.42, 0.40, 0.38), vec3(0.07, 0.07, 0.08)];
     let paving = Masonry { blocks: Vec2::splat(4.0), stagger: 0.0, colors, roughness: 0.24, grain: 0.0002 }
@@ -62,55 +71,62 @@ fn build_court(scene: &mut Scene) {
     let floor = scene.add_geometry(block(2.0 * vec3(HALF_WIDTH + AISLE, 0.1, HALF_LENGTH + AISLE)).named("Floor"));
     scene.place(floor, paving, Transform::at(Vec3::NEG_Y * 0.1));
 
-    // A bay is centred on its arch, and faces +Z.
     let column = scene.add_geometry(column().named("Column"));
-    let parts = [
-        (scene.add_geometry(arch().named("Arch")), ashlar, Vec3::ZERO),
-        (column, marble, vec3(-BAY / 2.0, 0.0, 0.0)),
-        (scene.add_geometry(block(vec3(BAY, 0.22, 0.95)).named("Cornice")), marble, vec3(0.0, STOREY - 0.1, 0.0)),
-        (
-            scene.add_geometry(block(vec3(BAY, 0.1, AISLE)).named("Ceiling")),
-            ashlar,
-            vec3(0.0, STOREY - 0.15, -AISLE / 2.0),
-        ),
+    let arch = scene.add_geometry(arch().named("Arch"));
+    let cornice = scene.add_geometry(block(vec3(BAY, 0.22, 0.95)).named("Cornice"));
+    let ceiling = scene.add_geometry(block(vec3(BAY, 0.1, AISLE)).named("Ceiling"));
+    let wall = scene.add_geometry(block(vec3(BAY, STOREY, 0.3)).named("Wall"));
+    let open_bay = [
+        BayPart { geometry: arch, material: ashlar, offset: Vec3::ZERO },
+        BayPart { geometry: column, material: marble, offset: vec3(-BAY / 2.0, 0.0, 0.0) },
+        BayPart { geometry: cornice, material: marble, offset: vec3(0.0, STOREY - 0.1, 0.0) },
+        BayPart { geometry: ceiling, material: ashlar, offset: vec3(0.0, STOREY - 0.15, -AISLE / 2.0) },
     ];
-    let back_wall = scene.add_geometry(block(vec3(BAY, STOREY, 0.3)).named("Wall"));
+    let mut walled_bay = open_bay.to_vec();
+    walled_bay.push(BayPart { geometry: wall, material: ashlar, offset: vec3(0.0, STOREY / 2.0, -AISLE) });
     for side in 0..4 {
         let rotation = Quat::from_rotation_y(side as f32 * FRAC_PI_2);
-        let (across, away) = if side % 2 == 0 { (HALF_WIDTH, HALF_LENGTH) } else { (HALF_LENGTH, HALF_WIDTH) };
+        let (half_span, distance) = if side % 2 == 0 { (HALF_WIDTH, HALF_LENGTH) } else { (HALF_LENGTH, HALF_WIDTH) };
         // The far side is one open storey, to show the sunset.
-        for storey in 0..if side == 0 { 1 } else { 2 } {
-            for bay in 0..(2.0 * across / BAY) as usize {
-                let place = vec3((bay as f32 + 0.5) * BAY - across, storey as f32 * STOREY, -away);
-                let bay = Some(scene.add_node(None, Transform::new(rotation * place, rotation, Vec3::ONE)));
-                let wall = (side != 0).then_some((back_wall, ashlar, vec3(0.0, STOREY / 2.0, -AISLE)));
-                for (geometry, material, offset) in parts.into_iter().chain(wall) {
-                    attach(scene, bay, geometry, material, Transform::at(offset));
-                }
-                let uplight = Transform::aimed(vec3(-BAY / 2.0, 0.15, 1.1), vec3(-BAY / 2.0, 3.4, 0.0));
-                let kind = LightKind::Spot { inner: 0.15, outer: 0.5 };
-                scene.add_light(
-                    bay,
-                    uplight,
-                    Emitter { kind, intensity: vec3(1.0, 0.6, 0.3) * 16.0, range: Some(6.0) },
-                );
+        let is_far_side = side == 0;
+        let storeys = if is_far_side { 1 } else { 2 };
+        let parts = if is_far_side { open_bay.as_slice() } else { walled_bay.as_slice() };
+        for storey in 0..storeys {
+            for bay in 0..(2.0 * half_span / BAY) as usize {
+                let position = vec3((bay as f32 + 0.5) * BAY - half_span, storey as f32 * STOREY, -distance);
+                add_bay(scene, parts, Transform::new(rotation * position, rotation, Vec3::ONE));
             }
         }
     }
+    // A bay has only its left column, so this corner, over the open side, would have none.
     scene.place(column, marble, Transform::at(vec3(-HALF_WIDTH, STOREY, -HALF_LENGTH)));
     let steps = [(0.0, 0.9), (0.7, 0.9), (0.55, 0.75), (0.55, 0.36), (1.9, 0.36), (1.9, 0.18), (2.4, 0.18), (2.4, 0.0)];
     let plinth = scene.add_geometry(shapes::lathe(&steps.map(Vec2::from), 64).named("Plinth"));
     scene.place(plinth, marble, Transform::at(Vec3::ZERO));
 }
 
+/// With a spotlight that shines up its column.
+fn add_bay(scene: &mut Scene, parts: &[BayPart], transform: Transform) {
+    let bay = Some(scene.add_node(None, transform));
+    for part in parts {
+        attach(scene, bay, part.geometry, part.material, Transform::at(part.offset));
+    }
+    let uplight = Transform::aimed(vec3(-BAY / 2.0, 0.15, 1.1), vec3(-BAY / 2.0, 3.4, 0.0));
+    let kind = LightKind::Spot { inner: 0.15, outer: 0.5 };
+    scene.add_light(bay, uplight, Emitter { kind, intensity: vec3(1.0, 0.6, 0.3) * 16.0, range: Some(6.0) });
+}
+
 fn block(size: Vec3) -> Geometry {
     let mut block = shapes::cube();
-    block.positions.iter_mut().for_each(|position| *position *= size);
+    for position in &mut block.positions {
+        *position *= size;
+    }
     project_texture(&mut block);
     block
 }
 
 fn column() -> Geometry {
+    // Each point is a radius and a height, from the top down. The capital's heights are from the column's top.
     let capital = [(0.0, 0.0), (0.44, 0.0), (0.44, -0.12), (0.38, -0.14), (0.25, -0.36), (0.28, -0.4), (0.22, -0.44)];
     let base = [(0.27, 0.4), (0.34, 0.33), (0.3, 0.25), (0.42, 0.17), (0.42, 0.0)];
     let outline =
@@ -121,10 +137,12 @@ fn column() -> Geometry {
 /// The wall above one bay's columns, with a round opening.
 fn arch() -> Geometry {
     const SEGMENTS: u32 = 20;
-    let (radius, half_depth) = (BAY / 2.0 - 0.3, 0.3);
+    let radius = BAY / 2.0 - 0.3;
+    let half_depth = 0.3;
     let rim = |u: f32| vec2(-(u * PI).cos(), (u * PI).sin());
     let opening = |u: f32| rim(u) * radius + vec2(0.0, COLUMN_HEIGHT);
     let mut arch = Geometry::default();
+    // The front and the back: the wall over the opening, and a strip on each side of it.
     for side in [1.0, -1.0] {
         let face = |point: Vec2| (vec3(point.x * side, point.y, half_depth * side), Vec3::Z * side);
         shapes::add_patch(&mut arch, [SEGMENTS, 1], |uv| face(opening(uv.x).with_y(STOREY).lerp(opening(uv.x), uv.y)));
@@ -134,11 +152,14 @@ fn arch() -> Geometry {
         }
     }
     project_texture(&mut arch);
+    // The underside comes after the projection, since its texture follows the curve.
     shapes::add_patch(&mut arch, [SEGMENTS, 1], |uv| {
         (opening(uv.x).extend(half_depth * (1.0 - 2.0 * uv.y)), -rim(uv.x).extend(0.0))
     });
-    let soffit = arch.uv_sets[0].len() - 2 * (SEGMENTS as usize + 1);
-    arch.uv_sets[0][soffit..].iter_mut().for_each(|uv| *uv = vec2(0.05 + uv.y * 0.15, uv.x));
+    let first_of_underside = arch.uv_sets[0].len() - 2 * (SEGMENTS as usize + 1);
+    for uv in &mut arch.uv_sets[0][first_of_underside..] {
+        *uv = vec2(0.05 + uv.y * 0.15, uv.x);
+    }
     arch
 }
 
@@ -170,14 +191,16 @@ fn build_globes(scene: &mut Scene) {
     let ball = scene.add_geometry(shapes::sphere(20).named("Globe"));
     for index in 0..10 {
         let foot = vec3(if index % 2 == 0 { 4.4 } else { -4.4 }, 0.0, 6.5 - (index / 2) as f32 * 4.0);
-        let (centre, tint) = (foot + Vec3::Y * 1.22, color::from_hue(0.5 + index as f32 * 0.29, 0.8));
+        let centre = foot + Vec3::Y * 1.22;
+        let tint = color::from_hue(0.5 + index as f32 * 0.29, 0.8);
         let glass = Material {
             base_color: tint.extend(0.3),
             alpha: Alpha::Blend,
             emission: tint * 0.25,
             ..Material::plain(tint, 0.6, 0.16).named("Glass")
         };
-        let (glass, glow) = (scene.add_material(glass), scene.add_material(glowing(tint)));
+        let glass = scene.add_material(glass);
+        let glow = scene.add_material(glowing(tint));
         scene.place(stand, bronze, Transform::at(foot));
         scene.place(ball, glass, Transform::scaled(centre, Vec3::splat(0.52)));
         scene.place(ball, glow, Transform::scaled(centre, Vec3::splat(0.09)));
@@ -190,7 +213,7 @@ fn build_globes(scene: &mut Scene) {
 }
 
 /// Small coloured lamps, each circling its own place: along the arcades, over the floor and round the armillary.
-fn release_lanterns(scene: &mut Scene) {
+fn build_lanterns(scene: &mut Scene) {
     const HUES: usize = 24;
     let bulb = scene.add_geometry(shapes::sphere(5).named("Lantern"));
     let colors: [_; HUES] = std::array::from_fn(|index| color::from_hue(index as f32 / HUES as f32, 0.92));
@@ -198,12 +221,18 @@ fn release_lanterns(scene: &mut Scene) {
     let mut generator = fastrand::Rng::with_seed(7);
     let mut between = |low: f32, high: f32| low + (high - low) * generator.f32();
     for index in 0..LANTERNS {
-        let (side, along) = (between(-1.0, 1.0).signum(), between(-HALF_LENGTH, HALF_LENGTH));
-        let (home, orbit) = match index % 6 {
+        let side = between(-1.0, 1.0).signum();
+        let along = between(-HALF_LENGTH, HALF_LENGTH);
+        let (home, orbit_radius) = match index % 6 {
+            // In the aisles.
             0 | 1 => (vec3(side * (HALF_WIDTH + 1.6), between(0.6, 2.0 * STOREY - 0.8), along), 0.7),
+            // In front of the arcades.
             2 | 3 => (vec3(side * (HALF_WIDTH - 1.4), between(1.5, 2.0 * STOREY - 0.5), along), 0.6),
+            // Just over the floor.
             4 => (vec3(side * between(2.5, 6.0), between(0.3, 0.7), along), 0.8),
+            // Round the armillary.
             _ if index % 12 == 5 => (CENTREPIECE + Vec3::Y * between(-2.0, 2.2), between(2.5, 3.1)),
+            // Along the open far side.
             _ => (vec3(side * between(0.0, 6.0), between(0.5, STOREY), between(-1.4, 1.6) - HALF_LENGTH), 0.6),
         };
         // Neighbours take near hues, so that their light does not mix to white.
@@ -211,11 +240,12 @@ fn release_lanterns(scene: &mut Scene) {
         let hue = (hue * HUES as f32) as usize % HUES;
         let pivot = scene.add_node(None, Transform::at(home));
         spin(scene, pivot, side * between(1.0, 4.0).floor());
-        let offset = Vec2::from_angle(between(0.0, TAU)) * orbit;
-        let place = Transform::scaled(vec3(offset.x, 0.0, offset.y), Vec3::splat(0.04));
-        let node = attach(scene, Some(pivot), bulb, glows[hue], place);
+        let offset = Vec2::from_angle(between(0.0, TAU)) * orbit_radius;
+        let transform = Transform::scaled(vec3(offset.x, 0.0, offset.y), Vec3::splat(0.04));
+        let node = scene.add_node(Some(pivot), transform);
+        scene.objects.push(Object { casts: Casting::Off, ..Object::new(node, bulb, glows[hue]) });
         let emitter = Emitter { kind: LightKind::Point, intensity: colors[hue] * 2.4, range: Some(3.0) };
-        scene.lights.push(Light::new(node, emitter));
+        scene.lights.push(Light { casts_shadows: false, ..Light::new(node, emitter) });
     }
 }
 
@@ -223,10 +253,9 @@ fn glowing(color: Vec3) -> Material {
     Material { emission: color * 5.0, ..Material::plain(Vec3::ZERO, 0.0, 1.0).named("Glow") }
 }
 
-fn attach(scene: &mut Scene, parent: Option<usize>, geometry: usize, material: usize, transform: Transform) -> usize {
+fn attach(scene: &mut Scene, parent: Option<usize>, geometry: usize, material: usize, transform: Transform) {
     let node = scene.add_node(parent, transform);
     scene.objects.push(Object::new(node, geometry, material));
-    node
 }
 
 /// Turns a node about Y, a whole number of times in each loop.

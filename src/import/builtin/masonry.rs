@@ -15,6 +15,7 @@ use crate::{
     },
 };
 
+/// Along each side of a map.
 const TEXELS: u32 = 512;
 /// The width and height that one repeat covers.
 const METRES: f32 = 4.0;
@@ -31,26 +32,23 @@ pub struct Masonry {
     pub grain: f32,
 }
 
+/// The surface at one texel.
 struct Stone {
     color: Vec3,
     roughness: f32,
+    /// Above the joints, in metres.
     height: f32,
 }
 
 impl Masonry {
     pub fn material(&self, scene: &mut Scene, name: &str) -> usize {
-        let place = |index: u32| UVec2::new(index % TEXELS, index / TEXELS);
-        let stone = |index| self.stone((place(index).as_vec2() + 0.5) / TEXELS as f32);
+        let stone = |index| self.stone((texel_at(index).as_vec2() + 0.5) / TEXELS as f32);
         let stones: Vec<_> = (0..TEXELS * TEXELS).into_par_iter().map(stone).collect();
+        // It wraps, so that the normal map tiles.
         let at = |texel: UVec2| &stones[(texel.y % TEXELS * TEXELS + texel.x % TEXELS) as usize];
-        let mut paint = |encoding, value: &dyn Fn(UVec2) -> Vec3| {
-            let texel = |index| (value(place(index)).extend(1.0) * 255.0 + 0.5).to_array().map(|channel| channel as u8);
-            let level = ImageLevel { size: UVec2::splat(TEXELS), texels: (0..TEXELS * TEXELS).map(texel).collect() };
-            scene.add_image(mipmaps::build(level, encoding))
-        };
-        let color = paint(Encoding::Srgb, &|texel| at(texel).color.map(srgb_from_linear));
-        let roughness = paint(Encoding::Linear, &|texel| vec3(0.0, at(texel).roughness, 0.0));
-        let normal = paint(Encoding::Linear, &|texel| {
+        let color = add_map(scene, Encoding::Srgb, &|texel| at(texel).color.map(srgb_from_linear));
+        let roughness = add_map(scene, Encoding::Linear, &|texel| vec3(0.0, at(texel).roughness, 0.0));
+        let normal = add_map(scene, Encoding::Linear, &|texel| {
             let slope = |step| (at(texel + step).height - at(texel).height) * TEXELS as f32 / METRES;
             vec3(-slope(UVec2::X), slope(UVec2::Y), 1.0).normalize() * 0.5 + 0.5
         });
@@ -66,15 +64,27 @@ impl Masonry {
         let in_blocks = uv * self.blocks + vec2(row % 2.0 * self.stagger, 0.0);
         let block = in_blocks.floor() % self.blocks;
         let to_joint = ((0.5 - (in_blocks.fract() - 0.5).abs()) * METRES / self.blocks).min_element();
+        // 0 in a joint, rising over the bevel to 1 on the block's face.
         let face = smoothstep(0.002, 0.018, to_joint);
-        let grain = [8.0, 24.0, 96.0].map(|cells| noise(uv * cells, cells) - 0.5);
-        let tone = 0.8 + 0.3 * hash(block) + 0.2 * grain[0] + 0.12 * grain[1];
+        let [coarse, medium, fine] = [8.0, 24.0, 96.0].map(|cells| noise(uv * cells, cells) - 0.5);
+        let tone = 0.8 + 0.3 * hash(block) + 0.2 * coarse + 0.12 * medium;
         Stone {
             color: self.colors[(block.x + block.y) as usize % 2] * tone * (0.4 + 0.6 * face),
-            roughness: (self.roughness * (1.0 + 0.5 * grain[0] + 0.3 * grain[1])).max(0.9 * (1.0 - face)),
-            height: 0.005 * face + self.grain * (grain[1] + 0.5 * grain[2]),
+            roughness: (self.roughness * (1.0 + 0.5 * coarse + 0.3 * medium)).max(0.9 * (1.0 - face)),
+            height: 0.005 * face + self.grain * (medium + 0.5 * fine),
         }
     }
+}
+
+fn texel_at(index: u32) -> UVec2 {
+    UVec2::new(index % TEXELS, index / TEXELS)
+}
+
+/// `value` gives each texel's channels from 0 to 1, already encoded.
+fn add_map(scene: &mut Scene, encoding: Encoding, value: &dyn Fn(UVec2) -> Vec3) -> usize {
+    let texel = |index| (value(texel_at(index)).extend(1.0) * 255.0 + 0.5).to_array().map(|channel| channel as u8);
+    let level = ImageLevel { size: UVec2::splat(TEXELS), texels: (0..TEXELS * TEXELS).map(texel).collect() };
+    scene.add_image(mipmaps::build(level, encoding))
 }
 
 /// Lays the texture over each face from the axis nearest its normal, so that courses run level and to scale.
