@@ -12,13 +12,14 @@ use anyhow::{Result, ensure};
 
 use crate::scene::texture::{Image, Texels};
 
-type ImageTaker = Box<dyn Fn(&Image) -> Result<Texels> + Send + Sync>;
+type ImageSink = Box<dyn Fn(&Image) -> Result<Texels> + Send + Sync>;
 
 /// By default, URIs stay below their file's folder, and any fault is an error. Clones follow the same opening.
 #[derive(Clone, Default)]
 pub struct Access {
     /// Another folder below which URIs may lead.
     pub(super) root: Option<PathBuf>,
+    /// Someone is watching, so the rules are those of [`Access::attended`].
     pub(super) is_attended: bool,
     /// In place of what the scene file now holds.
     pub(super) text: Option<Arc<str>>,
@@ -27,11 +28,14 @@ pub struct Access {
 
 #[derive(Default)]
 struct Progress {
+    /// Each file that has been named so far.
     files: Mutex<Vec<PathBuf>>,
+    /// Steps, each an image or a mesh to decode. It grows as models are read.
     expected: AtomicUsize,
     done: AtomicUsize,
     is_cancelled: AtomicBool,
-    image_taker: OnceLock<ImageTaker>,
+    /// Set by [`Access::hand_images_to`].
+    image_sink: OnceLock<ImageSink>,
 }
 
 impl Access {
@@ -51,11 +55,11 @@ impl Access {
 
     /// Each image that is decoded from now on gets its texels replaced by `take`, so that they never pile up in memory.
     pub fn hand_images_to(&self, take: impl Fn(&Image) -> Result<Texels> + Send + Sync + 'static) {
-        _ = self.progress.image_taker.set(Box::new(take));
+        _ = self.progress.image_sink.set(Box::new(take));
     }
 
     pub(super) fn hand_over(&self, image: Image) -> Result<Image> {
-        let Some(take) = self.progress.image_taker.get() else { return Ok(image) };
+        let Some(take) = self.progress.image_sink.get() else { return Ok(image) };
         Ok(Image { texels: take(&image)?, ..image })
     }
 
@@ -73,11 +77,13 @@ impl Access {
         self.progress.is_cancelled.store(true, Relaxed);
     }
 
+    /// Fails if the opening has been cancelled.
     pub fn ensure_wanted(&self) -> Result<()> {
         ensure!(!self.progress.is_cancelled.load(Relaxed), "cancelled");
         Ok(())
     }
 
+    /// Adds the path to [`Access::files`], and gives it back.
     pub(super) fn note(&self, path: PathBuf) -> PathBuf {
         self.progress.files.lock().expect("no panic under the lock").push(path.clone());
         path
@@ -89,6 +95,9 @@ impl Access {
 
     /// Does one of the expected steps, unless the opening has been cancelled.
     pub(super) fn step<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.ensure_wanted().and_then(|()| work()).inspect(|_| _ = self.progress.done.fetch_add(1, Relaxed))
+        self.ensure_wanted()?;
+        let output = work()?;
+        self.progress.done.fetch_add(1, Relaxed);
+        Ok(output)
     }
 }

@@ -7,14 +7,18 @@ use anyhow::{Result, ensure};
 /// About what an object or a node takes, here and in the renderer.
 pub const BYTES_PER_OBJECT: usize = 400;
 
-const FOR_ANY_FILE: u64 = 96 << 20;
-/// No real compression comes near it, except over images of one colour, which the first allowance is for.
-const FOR_EACH_BYTE: u64 = 16_384;
-const MOST: u64 = 32 << 30;
+/// Bytes that even the smallest file may decode to.
+const BASE_ALLOWANCE: u64 = 96 << 20;
+/// Decoded bytes for each byte of input. No real compression comes near it, except over images of one colour, which
+/// the base allowance is for.
+const MAX_EXPANSION: u64 = 16_384;
+const MAX_BYTES: u64 = 32 << 30;
 
 #[derive(Default)]
 pub struct Budget {
+    /// Bytes of input, which set the limit.
     read: AtomicU64,
+    /// Bytes of decoded data. Nothing is given back when it is freed.
     spent: AtomicU64,
 }
 
@@ -25,7 +29,7 @@ impl Budget {
     }
 
     fn limit(&self) -> u64 {
-        self.read.load(Relaxed).saturating_mul(FOR_EACH_BYTE).min(MOST - FOR_ANY_FILE) + FOR_ANY_FILE
+        self.read.load(Relaxed).saturating_mul(MAX_EXPANSION).min(MAX_BYTES - BASE_ALLOWANCE) + BASE_ALLOWANCE
     }
 
     pub fn left(&self) -> u64 {
@@ -34,11 +38,12 @@ impl Budget {
 
     /// Asks for `count` things of `size` bytes.
     pub fn spend(&self, count: u64, size: usize) -> Result<()> {
-        let (bytes, limit) = (count.saturating_mul(size as u64), self.limit());
-        let fits =
-            self.spent.fetch_update(Relaxed, Relaxed, |spent| spent.checked_add(bytes).filter(|&it| it <= limit));
+        let bytes = count.saturating_mul(size as u64);
+        let limit = self.limit();
+        let add_within_limit = |spent: u64| spent.checked_add(bytes).filter(|&total| total <= limit);
+        let fits = self.spent.fetch_update(Relaxed, Relaxed, add_within_limit).is_ok();
         ensure!(
-            fits.is_ok(),
+            fits,
             "{} MiB more would pass the limit of {} MiB of decoded data for a file of this size",
             bytes.div_ceil(1 << 20),
             limit >> 20

@@ -11,19 +11,20 @@ thread_local! {
     static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
 }
 
+/// Turns a panic in `decode` into an error.
 pub fn guarded<T>(decode: impl FnOnce() -> T) -> Result<T> {
-    let outer = IS_GUARDED.replace(true);
+    let was_guarded = IS_GUARDED.replace(true);
     let outcome = catch_unwind(AssertUnwindSafe(decode));
-    IS_GUARDED.set(outer);
+    IS_GUARDED.set(was_guarded);
     outcome.map_err(|_| anyhow!("its data is damaged"))
 }
 
 /// For a program's start: the panics that become errors here then print nothing.
 pub fn hush_panics_of_decoders() {
-    let usual = std::panic::take_hook();
+    let previous_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if !IS_GUARDED.get() {
-            usual(panic);
+            previous_hook(panic);
         }
     }));
 }

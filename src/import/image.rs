@@ -1,3 +1,5 @@
+//! An image file's bytes into texels, and into a texture with mipmaps.
+
 use std::io::Cursor;
 
 use anyhow::{Context, Result, ensure};
@@ -53,12 +55,14 @@ pub fn decode(bytes: &[u8], budget: &Budget) -> Result<DynamicImage> {
         return radiance::decode(bytes, budget).context(UNDECODABLE);
     }
     let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    // `admit` sets the limits.
     reader.no_limits();
     let decoder = reader.into_decoder().context(UNDECODABLE)?;
     admit(decoder.dimensions().into(), decoder.color_type().bytes_per_pixel().into(), budget)?;
     DynamicImage::from_decoder(decoder).context(UNDECODABLE)
 }
 
+/// Checks an image's size and charges it to the budget. Call it before the texels are allocated.
 pub fn admit(size: UVec2, texel_bytes: usize, budget: &Budget) -> Result<()> {
     ensure!(size.min_element() > 0, "the image has no pixels");
     ensure!(
@@ -88,23 +92,33 @@ pub fn decode_texture(bytes: &[u8], role: Role, budget: &Budget) -> Result<Image
         ImageLevel { size, texels: bytemuck::cast_slice_box(decoded.into_raw().into_boxed_slice()).into_vec() }
     };
     if let Some(channel) = second_channel {
-        largest.texels.iter_mut().for_each(|texel| *texel = whole_normal(texel[0], texel[channel]));
+        for texel in &mut largest.texels {
+            *texel = reconstruct_normal(texel[0], texel[channel]);
+        }
     }
     Ok(if role == Role::CutOut { mipmaps::build_cut_out(largest) } else { mipmaps::build(largest, encoding) })
 }
 
 /// A normal has a length of 1 and points out of the surface, so two components give the third.
-fn whole_normal(x: u8, y: u8) -> [u8; 4] {
-    let across = Vec2::new(x.into(), y.into()) / 127.5 - 1.0;
-    let z = (1.0 - across.length_squared()).max(0.0).sqrt();
+fn reconstruct_normal(x: u8, y: u8) -> [u8; 4] {
+    let xy = Vec2::new(x.into(), y.into()) / 127.5 - 1.0;
+    let z = (1.0 - xy.length_squared()).max(0.0).sqrt();
     [x, y, (127.5 * (z + 1.0)).round() as u8, 255]
 }
 
 /// Stands for a texture that cannot be read: a chequer that nobody takes for the real colour, or a flat normal.
 pub fn placeholder(role: Role) -> Image {
+    const SIDE: usize = 64;
+    const SQUARE_SIDE: usize = 8;
+    const MAGENTA: [u8; 4] = [255, 0, 255, 255];
+    const DARK_GREY: [u8; 4] = [40, 40, 40, 255];
+    const FLAT_NORMAL: [u8; 4] = [128, 128, 255, 255];
     let encoding = role.encoding();
-    let colors =
-        if encoding == Encoding::Srgb { [[255, 0, 255, 255], [40, 40, 40, 255]] } else { [[128, 128, 255, 255]; 2] };
-    let texels = (0..64 * 64).map(|texel| colors[(texel / 8 + texel / 512) % 2]).collect();
-    mipmaps::build(ImageLevel { size: UVec2::splat(64), texels }, encoding)
+    let colors = if encoding == Encoding::Srgb { [MAGENTA, DARK_GREY] } else { [FLAT_NORMAL; 2] };
+    let chequer = |index: usize| {
+        let (x, y) = (index % SIDE, index / SIDE);
+        colors[(x / SQUARE_SIDE + y / SQUARE_SIDE) % 2]
+    };
+    let texels = (0..SIDE * SIDE).map(chequer).collect();
+    mipmaps::build(ImageLevel { size: UVec2::splat(SIDE as u32), texels }, encoding)
 }

@@ -21,13 +21,14 @@ pub fn files_named_by(scene: &Path) -> Vec<PathBuf> {
     if is_built_in(scene) {
         return Vec::new();
     }
-    let named = if is_scene_file(scene) { named_by_scene_file(scene) } else { named_by_model(scene) };
-    named.into_iter().chain([scene.to_owned()]).collect()
+    let mut files = if is_scene_file(scene) { named_by_scene_file(scene) } else { named_by_model(scene) };
+    files.push(scene.to_owned());
+    files
 }
 
 pub fn files_of_environment(environment: &Environment) -> Vec<PathBuf> {
     match environment {
-        Environment::File(folder) if folder.is_dir() => face_files(folder).into_iter().flatten().collect(),
+        Environment::File(folder) if folder.is_dir() => face_files(folder).unwrap_or_default(),
         Environment::File(file) => vec![file.clone()],
         _ => Vec::new(),
     }
@@ -51,6 +52,7 @@ fn named_by_scene_file(scene: &Path) -> Vec<PathBuf> {
     files
 }
 
+/// The value of each `"uri"` key, in each of its spellings.
 fn named_by_model(model: &Path) -> Vec<PathBuf> {
     let json = json_of(model).unwrap_or_default();
     let mut files = Vec::new();
@@ -59,6 +61,7 @@ fn named_by_model(model: &Path) -> Vec<PathBuf> {
         if value.starts_with("\"data:") {
             continue;
         }
+        // A streaming parser reads the one string, with its escapes, and ignores what follows.
         if let Some(Ok(uri)) = serde_json::Deserializer::from_str(value).into_iter::<String>().next() {
             files.extend(spellings_of(&uri).map(|name| ignoring_case(folder_of(model), &name)));
         }
@@ -68,19 +71,21 @@ fn named_by_model(model: &Path) -> Vec<PathBuf> {
 
 /// Without a GLB file's binary chunk, which may be gigabytes. `None` for any other kind of file.
 fn json_of(model: &Path) -> Option<Vec<u8>> {
-    let mut file = model.is_file().then(|| File::open(model))?.ok()?;
-    let (mut header, mut json) = ([0; 20], Vec::new());
-    file.read_exact(&mut header).ok()?;
-    match header {
-        [b'g', b'l', b'T', b'F', .., a, b, c, d, _, _, _, _] => {
-            file.take(u32::from_le_bytes([a, b, c, d]).into()).read_to_end(&mut json).ok()?;
-            Some(json)
-        }
-        _ if decode_lossily(&header).trim_start().starts_with('{') || has_extension(model, &["gltf"]) => {
-            read_file(model).ok()
-        }
-        _ => None,
+    if !model.is_file() {
+        return None;
     }
+    let mut file = File::open(model).ok()?;
+    // A GLB file begins with five words: magic, version, file length, and the JSON chunk's length and type.
+    let mut header = [0u8; 20];
+    file.read_exact(&mut header).ok()?;
+    if header.starts_with(b"glTF") {
+        let json_length = u32::from_le_bytes([header[12], header[13], header[14], header[15]]);
+        let mut json = Vec::new();
+        file.take(json_length.into()).read_to_end(&mut json).ok()?;
+        return Some(json);
+    }
+    let is_json = decode_lossily(&header).trim_start().starts_with('{') || has_extension(model, &["gltf"]);
+    if is_json { read_file(model).ok() } else { None }
 }
 
 fn folder_of(file: &Path) -> &Path {

@@ -31,7 +31,7 @@ pub fn second_of_two_channels(bytes: &[u8]) -> Option<usize> {
     if file.header().format == Some(Format::R8G8_UNORM) {
         return Some(1);
     }
-    let channels: Vec<_> = file.basic_dfd()?.sample_information.iter().map(|it| it.channel_type).collect();
+    let channels: Vec<_> = file.basic_dfd()?.sample_information.iter().map(|sample| sample.channel_type).collect();
     match (file.color_model()?, &channels[..]) {
         (ColorModel::ETC1S, [ETC1S_RRR, ETC1S_GGG]) | (ColorModel::UASTC, [UASTC_RRRG]) => Some(3),
         (ColorModel::UASTC, [UASTC_RG]) => Some(1),
@@ -42,11 +42,13 @@ pub fn second_of_two_channels(bytes: &[u8]) -> Option<usize> {
 /// The largest level. A cube map's six faces stand one under another.
 pub fn decode(bytes: &[u8], budget: &Budget) -> Result<DynamicImage> {
     let file = open(bytes)?;
-    let (header, stored) = (file.header(), file.levels().next().context("the KTX2 image has no levels")?.data);
+    let header = file.header();
+    let stored = file.levels().next().context("the KTX2 image has no levels")?.data;
     let size = UVec2::new(header.pixel_width, header.pixel_height.saturating_mul(header.face_count));
     let read = |texel_bytes: usize| -> Result<Vec<u8>> {
         admit(size, 2 * texel_bytes, budget)?;
-        let (length, mut texels) = (size.as_u64vec2().element_product() * texel_bytes as u64, Vec::new());
+        let length = size.as_u64vec2().element_product() * texel_bytes as u64;
+        let mut texels = Vec::new();
         match header.supercompression_scheme {
             None => stored.take(length).read_to_end(&mut texels)?,
             Some(SupercompressionScheme::Zstandard) => {
@@ -57,13 +59,14 @@ pub fn decode(bytes: &[u8], budget: &Budget) -> Result<DynamicImage> {
         ensure!(texels.len() as u64 == length, "the KTX2 image is truncated");
         Ok(texels)
     };
-    let floats = |all: Vec<f32>| ImageBuffer::from_raw(size.x, size.y, all).map(DynamicImage::ImageRgba32F);
+    let float_image =
+        |channels: Vec<f32>| ImageBuffer::from_raw(size.x, size.y, channels).map(DynamicImage::ImageRgba32F);
     let image = match header.format.context("a Basis Universal image can only be a texture")? {
         Format::R8_UNORM | Format::R8_SRGB => {
             ImageBuffer::from_raw(size.x, size.y, read(1)?).map(DynamicImage::ImageLuma8)
         }
         Format::R8G8_UNORM => {
-            let texels = read(2)?.as_chunks().0.iter().flat_map(|&[red, green]| [red, green, 0]).collect();
+            let texels = chunks_of::<2>(&read(2)?).flat_map(|[red, green]| [red, green, 0]).collect();
             ImageBuffer::from_raw(size.x, size.y, texels).map(DynamicImage::ImageRgb8)
         }
         Format::R8G8B8_UNORM | Format::R8G8B8_SRGB => {
@@ -73,20 +76,26 @@ pub fn decode(bytes: &[u8], budget: &Budget) -> Result<DynamicImage> {
             ImageBuffer::from_raw(size.x, size.y, read(4)?).map(DynamicImage::ImageRgba8)
         }
         Format::R16G16B16A16_SFLOAT => {
-            floats(read(8)?.as_chunks().0.iter().map(|&it| f16::from_le_bytes(it).into()).collect())
+            float_image(chunks_of::<2>(&read(8)?).map(f16::from_le_bytes).map(f32::from).collect())
         }
-        Format::R32G32B32A32_SFLOAT => {
-            floats(read(16)?.as_chunks().0.iter().map(|&it| f32::from_le_bytes(it)).collect())
-        }
+        Format::R32G32B32A32_SFLOAT => float_image(chunks_of::<4>(&read(16)?).map(f32::from_le_bytes).collect()),
         Format::E5B9G9R9_UFLOAT_PACK32 => {
-            floats(read(4)?.as_chunks().0.iter().flat_map(|&it| shared_exponent(u32::from_le_bytes(it))).collect())
+            float_image(chunks_of::<4>(&read(4)?).map(u32::from_le_bytes).flat_map(unpack_rgb9e5).collect())
         }
         other => bail!("KTX2's format {other:?} is not supported"),
     };
     image.context("the KTX2 image is truncated")
 }
 
-fn shared_exponent(texel: u32) -> [f32; 4] {
-    let channel = |shift: u32| (texel >> shift & 511) as f32 * ((texel >> 27) as f32 - 24.0).exp2();
+fn chunks_of<const N: usize>(bytes: &[u8]) -> impl Iterator<Item = [u8; N]> {
+    let (chunks, _) = bytes.as_chunks::<N>();
+    chunks.iter().copied()
+}
+
+/// Three mantissas of 9 bits under a shared exponent of 5.
+fn unpack_rgb9e5(texel: u32) -> [f32; 4] {
+    // The exponent's bias is 15, and 9 more make each mantissa a fraction.
+    let scale = ((texel >> 27) as f32 - 24.0).exp2();
+    let channel = |shift: u32| ((texel >> shift) & 511) as f32 * scale;
     [channel(0), channel(9), channel(18), 1.0]
 }

@@ -1,6 +1,9 @@
 //! From a name in a file to the file that it means, and whether that may be read.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ffi::{OsStr, OsString},
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 
@@ -18,18 +21,29 @@ pub fn ignoring_case(folder: &Path, name: &str) -> PathBuf {
             found.push(part);
             continue;
         }
-        let wanted = part.as_os_str().to_string_lossy().to_lowercase();
-        let entries = Path::new(".").join(&found).read_dir().into_iter().flatten().flatten();
-        let names = entries.map(|entry| entry.file_name());
-        let Some(name) = names.filter(|it| it.to_string_lossy().to_lowercase() == wanted).min() else { return exact };
+        let Some(name) = entry_ignoring_case(&found, part.as_os_str()) else { return exact };
         found.push(name);
     }
     found
 }
 
+/// Of several matches the least is taken, so that the order of the folder's listing does not matter.
+fn entry_ignoring_case(folder: &Path, name: &OsStr) -> Option<OsString> {
+    let wanted = name.to_string_lossy().to_lowercase();
+    // Joined to ".", an empty path is the current folder.
+    let entries = Path::new(".").join(folder).read_dir().ok()?;
+    entries
+        .filter_map(Result::ok)
+        .map(|entry| entry.file_name())
+        .filter(|candidate| candidate.to_string_lossy().to_lowercase() == wanted)
+        .min()
+}
+
 /// The folders below which a file's names may lead: its own, and `--root`.
 pub struct Confinement {
+    /// The file's own folder, as a canonical path.
     pub folder: PathBuf,
+    /// Canonical too. The same as `folder` if there is no `--root`.
     root: PathBuf,
 }
 

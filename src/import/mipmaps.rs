@@ -10,7 +10,7 @@ use crate::scene::{
 };
 
 pub fn build(largest: ImageLevel, encoding: Encoding) -> Image {
-    let levels = chain(largest, |level| halve(level, encoding));
+    let levels = mip_chain(largest, |level| halve(level, encoding));
     Image::of_levels(encoding, levels)
 }
 
@@ -21,16 +21,17 @@ pub fn build_cut_out(largest: ImageLevel) -> Image {
         return build(largest, Encoding::Srgb);
     }
     let transfer = Transfer::of(Encoding::Srgb);
-    let premultiplied = |texel| {
+    let premultiply = |texel| {
         let color = transfer.decode(texel);
         (color.truncate() * color.w).extend(color.w)
     };
-    let straight = |mean: Vec4| match mean.w {
+    let unpremultiply = |mean: Vec4| match mean.w {
         0.0 => [0; 4],
         // However faint, it must not round to clear, or its colour would be lost.
         alpha => transfer.encode((mean.truncate() / alpha).min(Vec3::ONE).extend(alpha.max(1.0 / 255.0))),
     };
-    let mut levels = chain(largest, |level| halve_by_area(level, premultiplied, straight));
+    let mut levels = mip_chain(largest, |level| halve_by_area(level, premultiply, unpremultiply));
+    // From the smallest level up, so that colour spreads across a clear area of any size.
     for index in (1..levels.len()).rev() {
         let (larger, smaller) = levels.split_at_mut(index);
         fill_clear_texels(&mut larger[index - 1], &smaller[0]);
@@ -38,15 +39,24 @@ pub fn build_cut_out(largest: ImageLevel) -> Image {
     Image::of_levels(Encoding::Srgb, levels)
 }
 
-fn chain(largest: ImageLevel, halve: impl Fn(&ImageLevel) -> ImageLevel) -> Vec<ImageLevel> {
-    std::iter::successors(Some(largest), |level| (level.size != UVec2::ONE).then(|| halve(level))).collect()
+fn mip_chain(largest: ImageLevel, halve: impl Fn(&ImageLevel) -> ImageLevel) -> Vec<ImageLevel> {
+    let mut levels = Vec::new();
+    let mut level = largest;
+    while level.size != UVec2::ONE {
+        let halved = halve(&level);
+        levels.push(level);
+        level = halved;
+    }
+    levels.push(level);
+    levels
 }
 
+/// Gives each clear texel the colour of the texel over it in the next smaller level. It stays clear.
 fn fill_clear_texels(level: &mut ImageLevel, halved: &ImageLevel) {
     for (y, row) in (0u32..).zip(level.texels.chunks_mut(level.size.x as usize)) {
         for (x, texel) in (0u32..).zip(row).filter(|(_, texel)| texel[3] == 0) {
-            let place = (UVec2::new(x, y) / 2).min(halved.size - 1);
-            let [red, green, blue, _] = halved.texels[(place.y * halved.size.x + place.x) as usize];
+            let parent = (UVec2::new(x, y) / 2).min(halved.size - 1);
+            let [red, green, blue, _] = halved.texels[(parent.y * halved.size.x + parent.x) as usize];
             *texel = [red, green, blue, 0];
         }
     }
@@ -54,29 +64,40 @@ fn fill_clear_texels(level: &mut ImageLevel, halved: &ImageLevel) {
 
 fn halve(source: &ImageLevel, encoding: Encoding) -> ImageLevel {
     let transfer = Transfer::of(encoding);
-    match encoding {
-        _ if source.size % 2 != UVec2::ZERO => {
-            halve_by_area(source, |it| transfer.decode(it), |it| transfer.encode(it))
-        }
-        Encoding::Srgb => {
-            halve_even(source, |four| transfer.encode(four.map(|it| transfer.decode(it)).iter().sum::<Vec4>() * 0.25))
-        }
-        Encoding::Linear => halve_even(source, |four| {
-            std::array::from_fn(|channel| ((four.iter().map(|it| u16::from(it[channel])).sum::<u16>() + 2) / 4) as u8)
-        }),
+    if source.size % 2 != UVec2::ZERO {
+        return halve_by_area(source, |texel| transfer.decode(texel), |mean| transfer.encode(mean));
     }
+    match encoding {
+        Encoding::Srgb => halve_even(source, |quad| {
+            let sum: Vec4 = quad.map(|texel| transfer.decode(texel)).iter().sum();
+            transfer.encode(sum * 0.25)
+        }),
+        Encoding::Linear => halve_even(source, rounded_mean),
+    }
+}
+
+#[inline]
+fn rounded_mean(quad: [[u8; 4]; 4]) -> [u8; 4] {
+    std::array::from_fn(|channel| {
+        let sum: u16 = quad.iter().map(|texel| u16::from(texel[channel])).sum();
+        ((sum + 2) / 4) as u8
+    })
 }
 
 /// Nearly every level of a real texture has even sides, and then needs no weights.
 fn halve_even(source: &ImageLevel, mean: impl Fn([[u8; 4]; 4]) -> [u8; 4]) -> ImageLevel {
-    let (size, mut texels) = (source.size / 2, Vec::with_capacity(source.texels.len() / 4));
-    for rows in source.texels.as_chunks().0.chunks(2 * size.x as usize) {
+    let size = source.size / 2;
+    let mut texels = Vec::with_capacity(source.texels.len() / 4);
+    // A source row has one pair of texels for each texel of a halved row.
+    let (pairs, _) = source.texels.as_chunks::<2>();
+    for rows in pairs.chunks(2 * size.x as usize) {
         let (upper, lower) = rows.split_at(size.x as usize);
         texels.extend(upper.iter().zip(lower).map(|(&[a, b], &[c, d])| mean([a, b, c, d])));
     }
     ImageLevel { size, texels }
 }
 
+/// A separable box filter for any size: source rows are blended into one, and then its columns.
 fn halve_by_area(
     source: &ImageLevel,
     decode: impl Fn([u8; 4]) -> Vec4,
@@ -89,31 +110,40 @@ fn halve_by_area(
     let mut texels = Vec::with_capacity(size.element_product() as usize);
     for y in 0..size.y {
         blended_row.fill(Vec4::ZERO);
-        for (row, weight) in footprint(y, source.size.y).into_iter().filter(|&(_, weight)| weight > 0.0) {
+        for Tap { index: row, weight } in footprint(y, source.size.y).into_iter().filter(|tap| tap.weight > 0.0) {
             for (sum, &texel) in blended_row.iter_mut().zip(&source.texels[row * width..]) {
                 *sum += decode(texel) * weight;
             }
         }
-        let mean = |taps: &[(usize, f32); 3]| taps.iter().map(|&(x, weight)| blended_row[x] * weight).sum();
+        let mean = |taps: &[Tap; 3]| taps.iter().map(|tap| blended_row[tap.index] * tap.weight).sum();
         texels.extend(columns.iter().map(|taps| encode(mean(taps))));
     }
     ImageLevel { size, texels }
 }
 
-/// The source texels under one texel of the halved axis, and their shares. An odd length needs three.
-fn footprint(index: u32, source_length: u32) -> [(usize, f32); 3] {
-    let (half, length) = ((source_length / 2) as f32, source_length as f32);
+/// A source row or column, and its share of a halved one.
+struct Tap {
+    index: usize,
+    weight: f32,
+}
+
+/// The source texels under one texel of the halved axis. An odd length needs three.
+fn footprint(index: u32, source_length: u32) -> [Tap; 3] {
+    let half = (source_length / 2) as f32;
+    let length = source_length as f32;
     let weights = if source_length.is_multiple_of(2) {
         [0.5, 0.5, 0.0]
     } else {
         [(half - index as f32) / length, half / length, (index + 1) as f32 / length]
     };
-    [0, 1, 2].map(|tap| ((2 * index + tap).min(source_length - 1) as usize, weights[tap as usize]))
+    [0, 1, 2].map(|tap| Tap { index: (2 * index + tap).min(source_length - 1) as usize, weight: weights[tap as usize] })
 }
 
 /// A transfer function as tables. Alpha is always linear.
 struct Transfer {
+    /// The linear value of each 8-bit code.
     decoded: [f32; 256],
+    /// The code of each linear value from 0 to 1, in `STEPS` equal steps.
     encoded: Vec<u8>,
 }
 
@@ -170,8 +200,9 @@ mod tests {
         let texels = (0..22 * 14).map(|_| random.u32(..).to_le_bytes()).collect();
         let level = ImageLevel { size: UVec2::new(22, 14), texels };
         for encoding in [Encoding::Srgb, Encoding::Linear] {
-            let (quick, transfer) = (halve(&level, encoding), Transfer::of(encoding));
-            let exact = halve_by_area(&level, |it| transfer.decode(it), |it| transfer.encode(it));
+            let quick = halve(&level, encoding);
+            let transfer = Transfer::of(encoding);
+            let exact = halve_by_area(&level, |texel| transfer.decode(texel), |mean| transfer.encode(mean));
             assert_eq!((quick.size, quick.texels.len()), (exact.size, exact.texels.len()));
             let mut pairs = quick.texels.as_flattened().iter().zip(exact.texels.as_flattened());
             assert!(pairs.all(|(quick, &exact)| quick.abs_diff(exact) <= 1), "they may round a half either way");

@@ -40,7 +40,7 @@ pub use scene_file::{is_scene_file, scene_text, write};
 /// The name that stands for the built-in scene wherever a file is expected.
 pub const DEMO: &str = "demo";
 /// A scene this many of its own radii from zero gets an origin of its own.
-const FAR_OFF: f32 = 16.0;
+const RECENTRE_BEYOND_RADII: f32 = 16.0;
 
 /// Opens a scene as the headless commands do, and returns it with the settings that it asks for.
 pub fn open(path: &Path) -> Result<(Scene, Settings)> {
@@ -49,43 +49,55 @@ pub fn open(path: &Path) -> Result<(Scene, Settings)> {
 
 /// `adjust` has the last word on the settings, some of which choose what is read.
 pub fn open_with(path: &Path, access: &Access, adjust: &dyn Fn(Settings) -> Settings) -> Result<(Scene, Settings)> {
-    let read = || {
-        if path == Path::new(DEMO) {
-            return Ok(builtin::demo());
-        }
-        access.note(path.to_owned());
-        if scene_file::is_scene_file(path) {
-            let Settings { scene, variant, .. } = adjust(Settings::default());
-            ensure!(
-                scene.is_none() && variant.is_none(),
-                "a scene file chooses each model's scene and variant in its [[models]] table"
-            );
-            return scene_file::import(path, access);
-        }
-        let Settings { scene, variant, .. } = adjust(Settings::default());
-        let options = gltf::Options { scene, variant, ..Default::default() };
-        Ok((gltf::import(path, access, &options)?, Settings::default()))
-    };
-    let (mut scene, mut own) = read().with_context(|| format!("cannot open {}", path.display()))?;
+    let (mut scene, mut scene_settings) =
+        read_scene(path, access, adjust).with_context(|| format!("cannot open {}", path.display()))?;
     scene.make_names_printable();
-    scene.origins.settings = own.clone();
-    let camera = adjust(own.clone()).camera.and_then(|name| camera::find(&scene, &name).ok());
-    own.path = camera.and_then(|camera| scene.cameras[camera].path).unwrap_or(own.path);
-    let settings = adjust(own);
+    scene.origins.settings = scene_settings.clone();
+
+    // The chosen camera's rendering path replaces the scene's, and `adjust` may replace that in turn.
+    if let Some(name) = adjust(scene_settings.clone()).camera
+        && let Ok(camera) = camera::find(&scene, &name)
+        && let Some(render_path) = scene.cameras[camera].path
+    {
+        scene_settings.path = render_path;
+    }
+    let settings = adjust(scene_settings);
     if let Environment::File(path) = &settings.environment {
         access.note(path.clone());
     }
-    let bounds = Pose::at_rest(&scene).bounds();
-    if bounds.centre().length() > FAR_OFF * bounds.radius() {
-        scene.origin = bounds.centre().into();
-        scene.probes.iter_mut().for_each(|it| {
-            (it.position, it.bounds) = (
-                it.position - bounds.centre(),
-                Bounds::around(it.bounds.centre() - bounds.centre(), it.bounds.half_size()),
-            )
-        });
-    }
+    recentre(&mut scene);
     Ok((scene, settings))
+}
+
+/// The scene with its own settings, to which `adjust` has not been applied.
+fn read_scene(path: &Path, access: &Access, adjust: &dyn Fn(Settings) -> Settings) -> Result<(Scene, Settings)> {
+    if path == Path::new(DEMO) {
+        return Ok(builtin::demo());
+    }
+    access.note(path.to_owned());
+    let Settings { scene, variant, .. } = adjust(Settings::default());
+    if scene_file::is_scene_file(path) {
+        ensure!(
+            scene.is_none() && variant.is_none(),
+            "a scene file chooses each model's scene and variant in its [[models]] table"
+        );
+        return scene_file::import(path, access);
+    }
+    let options = gltf::Options { scene, variant, ..Default::default() };
+    Ok((gltf::import(path, access, &options)?, Settings::default()))
+}
+
+/// Puts the origin in the middle of a scene that is far from zero, where `f32` positions would be too coarse.
+fn recentre(scene: &mut Scene) {
+    let bounds = Pose::at_rest(scene).bounds();
+    let centre = bounds.centre();
+    if centre.length() > RECENTRE_BEYOND_RADII * bounds.radius() {
+        scene.origin = centre.into();
+        for probe in &mut scene.probes {
+            probe.position -= centre;
+            probe.bounds = Bounds::around(probe.bounds.centre() - centre, probe.bounds.half_size());
+        }
+    }
 }
 
 /// What to open for each built-in scene.
@@ -111,8 +123,9 @@ pub fn environment(environment: &Environment) -> Result<Option<Panorama>> {
 
 /// Reads a regular file, up to its stated length. A pipe or a device might never end.
 fn read_file(path: &Path) -> Result<Vec<u8>> {
-    let (metadata, mut bytes) = (std::fs::metadata(path)?, Vec::new());
+    let metadata = std::fs::metadata(path)?;
     ensure!(metadata.is_file(), "it is not a file");
+    let mut bytes = Vec::new();
     bytes.try_reserve_exact(metadata.len() as usize)?;
     std::fs::File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
     Ok(bytes)

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use glam::{UVec2, Vec3};
-use image::ColorType;
+use image::{ColorType, Rgb};
 
 use super::budget::Budget;
 use crate::scene::{color::linear_from_srgb, panorama::Panorama};
 
 /// Far above any real sun, and small enough to sum.
 const BRIGHTEST: f32 = 1e12;
-/// A face's file name ends in one of these.
+/// A face's file name ends in one of these. Faces are always in the order +X, -X, +Y, -Y, +Z, -Z.
 const FACE_NAMES: [[&str; 3]; 6] = [
     ["px", "posx", "right"],
     ["nx", "negx", "left"],
@@ -20,41 +20,66 @@ const FACE_NAMES: [[&str; 3]; 6] = [
     ["pz", "posz", "front"],
     ["nz", "negz", "back"],
 ];
-/// The columns and rows of each layout, and where its faces are.
-const LAYOUTS: [([u32; 2], [[u32; 2]; 6]); 4] = [
-    ([4, 3], [[2, 1], [0, 1], [1, 0], [1, 2], [1, 1], [3, 1]]),
-    ([3, 4], [[2, 1], [0, 1], [1, 0], [1, 2], [1, 1], [1, 3]]),
-    ([6, 1], [[0, 0], [1, 0], [2, 0], [3, 0], [4, 0], [5, 0]]),
-    ([1, 6], [[0, 0], [0, 1], [0, 2], [0, 3], [0, 4], [0, 5]]),
-];
 
-pub fn import(path: &Path) -> Result<Panorama> {
-    let image = if path.is_dir() { strip_of_faces(path)? } else { linear_image(path)? };
-    let is_cube = |&(cells, _): &([u32; 2], _)| image.size == UVec2::from(cells) * (image.size.x / cells[0]);
-    let Some((cells, places)) = LAYOUTS.into_iter().find(is_cube) else { return Ok(image) };
-    let side = image.size.x / cells[0];
-    Ok(Panorama::from_cube(side, |face, place| {
-        // The foot of an upright cross is upside down.
-        let place =
-            if cells == [3, 4] && face == 5 { side - 1 - place } else { place } + UVec2::from(places[face]) * side;
-        image.texels[place.y as usize * image.size.x as usize + place.x as usize]
-    }))
+/// How one image holds a cube's faces, in a grid of square cells.
+struct CubeLayout {
+    /// Columns and rows.
+    grid: [u32; 2],
+    /// The column and row of each face.
+    cells: [[u32; 2]; 6],
+    /// The face that is turned by 180°, as the foot of an upright cross is.
+    upside_down: Option<usize>,
 }
 
+/// A cross on its side, an upright cross, a row and a column.
+const LAYOUTS: [CubeLayout; 4] = [
+    CubeLayout { grid: [4, 3], cells: [[2, 1], [0, 1], [1, 0], [1, 2], [1, 1], [3, 1]], upside_down: None },
+    CubeLayout { grid: [3, 4], cells: [[2, 1], [0, 1], [1, 0], [1, 2], [1, 1], [1, 3]], upside_down: Some(5) },
+    CubeLayout { grid: [6, 1], cells: [[0, 0], [1, 0], [2, 0], [3, 0], [4, 0], [5, 0]], upside_down: None },
+    CubeLayout { grid: [1, 6], cells: [[0, 0], [0, 1], [0, 2], [0, 3], [0, 4], [0, 5]], upside_down: None },
+];
+
+/// An image with the proportions of no cube layout is taken to be equirectangular.
+pub fn import(path: &Path) -> Result<Panorama> {
+    let image = if path.is_dir() { strip_of_faces(path)? } else { linear_image(path)? };
+    for layout in &LAYOUTS {
+        let grid = UVec2::from(layout.grid);
+        let side = image.size.x / grid.x;
+        if image.size == grid * side {
+            return Ok(equirectangular_from_cube(&image, layout, side));
+        }
+    }
+    Ok(image)
+}
+
+/// `side` is a face's width in texels.
+fn equirectangular_from_cube(image: &Panorama, layout: &CubeLayout, side: u32) -> Panorama {
+    Panorama::from_cube(side, |face, on_face| {
+        let in_cell = if layout.upside_down == Some(face) { side - 1 - on_face } else { on_face };
+        let texel = in_cell + UVec2::from(layout.cells[face]) * side;
+        image.texels[texel.y as usize * image.size.x as usize + texel.x as usize]
+    })
+}
+
+/// The file's texels in linear light, in whatever layout it has.
 fn linear_image(path: &Path) -> Result<Panorama> {
-    let (bytes, budget) = (super::read_file(path)?, Budget::default());
+    let bytes = super::read_file(path)?;
+    let budget = Budget::default();
     budget.earn(bytes.len() as u64);
     let image = super::image::decode(&bytes, &budget)?;
     budget.spend(u64::from(image.width()) * u64::from(image.height()), size_of::<Vec3>())?;
     let is_linear = matches!(image.color(), ColorType::Rgb32F | ColorType::Rgba32F);
-    let usable = |channel: f32| {
-        if is_linear { if channel > 0.0 { channel.min(BRIGHTEST) } else { 0.0 } } else { linear_from_srgb(channel) }
-    };
+    let radiance = |channel: f32| if is_linear { clamp_radiance(channel) } else { linear_from_srgb(channel) };
     let image = image.into_rgb32f();
     Ok(Panorama {
         size: image.dimensions().into(),
-        texels: image.pixels().map(|pixel| Vec3::from(pixel.0.map(usable))).collect(),
+        texels: image.pixels().map(|&Rgb(channels)| Vec3::from(channels.map(radiance))).collect(),
     })
+}
+
+/// Unlike `f32::clamp`, it turns NaN into 0.
+fn clamp_radiance(channel: f32) -> f32 {
+    if channel > 0.0 { channel.min(BRIGHTEST) } else { 0.0 }
 }
 
 /// In the order of the faces.

@@ -5,7 +5,7 @@ use std::io::Read;
 
 use anyhow::{Context, Result, bail};
 use glam::Vec3;
-use image::{DynamicImage, ImageDecoder, codecs::hdr::HdrDecoder, imageops};
+use image::{DynamicImage, ImageDecoder, Rgb, codecs::hdr::HdrDecoder, imageops};
 
 use super::{budget::Budget, image::admit};
 
@@ -13,13 +13,14 @@ use super::{budget::Budget, image::admit};
 pub const SIGNATURE: &[u8] = b"#?";
 
 pub fn decode(bytes: &[u8], budget: &Budget) -> Result<DynamicImage> {
-    let (mut rest, mut header) = (bytes, Vec::new());
-    while !next_line(&mut rest, &mut header)?.trim_ascii().is_empty() {}
-    let resolution = String::from_utf8_lossy(next_line(&mut rest, &mut Vec::new())?).into_owned();
+    let mut rest = bytes;
+    let mut header = read_header(&mut rest)?;
+    let resolution = String::from_utf8_lossy(next_line(&mut rest)?);
     let [slow_axis, scanlines, fast_axis, length] = resolution.split_whitespace().collect::<Vec<_>>()[..] else {
         bail!("its header is not followed by a size such as -Y 512 +X 1024");
     };
 
+    // The decoder is told the one orientation that it knows, and the image is turned afterwards.
     header.extend(format!("-Y {scanlines} +X {length}\n").bytes());
     let decoder = HdrDecoder::new_nonstrict(header.as_slice().chain(rest))?;
     admit(decoder.dimensions().into(), size_of::<Vec3>(), budget)?;
@@ -29,12 +30,15 @@ pub fn decode(bytes: &[u8], budget: &Budget) -> Result<DynamicImage> {
     // The header lists what the radiance has been multiplied by. Some programs write 0 for nothing.
     let applied = metadata.exposure.unwrap_or(1.0) * metadata.color_correction.map_or(Vec3::ONE, Vec3::from);
     if applied.min_element() > 0.0 && applied != Vec3::ONE {
-        image.pixels_mut().for_each(|pixel| pixel.0 = (Vec3::from(pixel.0) / applied).into());
+        for Rgb(channels) in image.pixels_mut() {
+            *channels = (Vec3::from(*channels) / applied).into();
+        }
     }
 
     let (vertical, horizontal) = match (slow_axis, fast_axis) {
         ("-Y" | "+Y", "-X" | "+X") => (slow_axis, fast_axis),
         ("-X" | "+X", "-Y" | "+Y") => {
+            // The scanlines are columns, so transpose.
             image = imageops::flip_horizontal(&imageops::rotate90(&image));
             (fast_axis, slow_axis)
         }
@@ -49,11 +53,23 @@ pub fn decode(bytes: &[u8], budget: &Budget) -> Result<DynamicImage> {
     Ok(image.into())
 }
 
-/// Takes a line off the front of `rest`, and copies it to `header` with a plain line feed.
-fn next_line<'a>(rest: &mut &'a [u8], header: &mut Vec<u8>) -> Result<&'a [u8]> {
+/// Takes the header off the front of `rest`, with the empty line that ends it. The copy has plain line feeds.
+fn read_header(rest: &mut &[u8]) -> Result<Vec<u8>> {
+    let mut header = Vec::new();
+    loop {
+        let line = next_line(rest)?;
+        header.extend_from_slice(line);
+        header.push(b'\n');
+        if line.is_empty() {
+            return Ok(header);
+        }
+    }
+}
+
+/// Takes a line off the front of `rest`, and returns it without the white space at its end.
+fn next_line<'a>(rest: &mut &'a [u8]) -> Result<&'a [u8]> {
     let end = rest.iter().position(|&byte| byte == b'\n').context("it is truncated within its header")?;
     let line = rest[..end].trim_ascii_end();
     *rest = &rest[end + 1..];
-    header.extend(line.iter().chain(b"\n"));
     Ok(line)
 }

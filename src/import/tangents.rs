@@ -13,22 +13,29 @@ pub fn generate(geometry: &mut Geometry, uv_set: usize) -> Result<()> {
     let corner_tangents = corners.tangents;
 
     // A vertex is split where its corners disagree, as on a mirrored seam.
-    let (mut sources, mut tangents, mut welded) = (Vec::new(), Vec::new(), HashMap::new());
+    let mut sources = Vec::new();
+    let mut tangents = Vec::new();
+    let mut welded = HashMap::new();
     for (index, tangent) in geometry.indices.iter_mut().zip(corner_tangents) {
-        *index = *welded.entry((*index, tangent.to_array().map(f32::to_bits))).or_insert_with(|| {
-            sources.push(*index);
+        let source = *index;
+        let next_vertex = sources.len() as u32;
+        let tangent_bits = tangent.to_array().map(f32::to_bits);
+        *index = *welded.entry((source, tangent_bits)).or_insert(next_vertex);
+        if *index == next_vertex {
+            sources.push(source);
             tangents.push(tangent);
-            sources.len() as u32 - 1
-        });
+        }
     }
     let indices = std::mem::take(&mut geometry.indices);
     *geometry = Geometry { tangents, ..geometry.gathered(&sources, indices) };
     Ok(())
 }
 
+/// A geometry as MikkTSpace sees it: triangle corners, with no shared vertices.
 struct Corners<'a> {
     geometry: &'a Geometry,
     uv_set: usize,
+    /// One for each index. `w` is the sign of the bitangent.
     tangents: Vec<Vec4>,
 }
 

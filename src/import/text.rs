@@ -1,3 +1,5 @@
+//! A text file's bytes into a string.
+
 use anyhow::{Result, bail};
 
 /// UTF-8, or UTF-16 if a byte-order mark says so.
@@ -12,5 +14,6 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
 
 /// With U+FFFD for what is malformed. Only for text that is never written back.
 pub fn decode_lossily(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    let (text, _encoding, _is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    text
 }
