@@ -1,5 +1,4 @@
 // Sums and means in 32-bit floats, which not every adapter can blend.
-#import lib/full_screen
 
 @group(0) @binding(0) var newest: texture_2d<f32>;
 @group(0) @binding(1) var earlier: texture_2d<f32>;

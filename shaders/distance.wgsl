@@ -1,5 +1,7 @@
-#import lib/depth_read
-#import lib/full_screen
+// The depth buffer as distances along the view, for users' shaders.
+
+#import lib::depth_read::depth_at
+#import lib::frame::distance_at
 
 @fragment
 fn copy_distance(@builtin(position) pixel: vec4f) -> @location(0) vec4f {

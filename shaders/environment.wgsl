@@ -1,7 +1,8 @@
 // A panorama into a cube map whose levels are its reflections at rising roughness.
-#import lib/brdf
-#import lib/full_screen
-#import lib/sampling
+
+#import lib::brdf::{ggx_distribution, roughness_of_level_share}
+#import lib::math::{PI, panorama_uv}
+#import lib::sampling::{hammersley, visible_normal}
 
 struct Face {
     index: u32,

@@ -1,4 +1,4 @@
-#import lib/full_screen
+// One value at every pixel.
 
 @fragment
 fn white() -> @location(0) vec4f {

@@ -1,6 +1,6 @@
 // After Lottes' FXAA (2009): find which way an edge runs and where it ends, and blend across it by that much.
-#import lib/full_screen
-#import lib/math
+
+#import lib::math::luminance
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var source_sampler: sampler;
@@ -41,8 +41,18 @@ fn fxaa(@builtin(position) place: vec4f) -> @location(0) vec4f {
     var is_open = vec2(true);
     for (var stride = 1.0; stride < 6.0 && any(is_open); stride *= 1.4) {
         lengths += select(vec2f(0.0), vec2f(floor(stride)), is_open);
-        let back = brightness_of(textureSampleLevel(source, source_sampler, (pixel + 0.5 * across - along * lengths.x) / size, 0.0));
-        let ahead = brightness_of(textureSampleLevel(source, source_sampler, (pixel + 0.5 * across + along * lengths.y) / size, 0.0));
+        let back = brightness_of(textureSampleLevel(
+            source,
+            source_sampler,
+            (pixel + 0.5 * across - along * lengths.x) / size,
+            0.0,
+        ));
+        let ahead = brightness_of(textureSampleLevel(
+            source,
+            source_sampler,
+            (pixel + 0.5 * across + along * lengths.y) / size,
+            0.0,
+        ));
         changes = vec2f(back, ahead) - middle - 0.5 * step;
         is_open = abs(changes) < vec2f(0.25 * abs(step));
     }

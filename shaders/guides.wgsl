@@ -1,6 +1,8 @@
 // Lines over a picture, in premultiplied display colours.
-#import lib/depth_read
-#import lib/full_screen
+
+#import lib::depth_read::depth_at
+#import lib::frame::{distance_at, position_at, view}
+#import lib::math::PI
 
 struct Style {
     // Where the renderer's zero is in the file's world, less whole squares.
@@ -16,7 +18,8 @@ struct Style {
 // Lines fade out before they crowd together.
 fn lines(cells: vec2f) -> f32 {
     let per_pixel = fwidth(cells);
-    let near = saturate(0.5 + 0.5 * style.line_width - abs(fract(cells + 0.5) - 0.5) / per_pixel) * saturate(1.0 - 4.0 * per_pixel);
+    let near = saturate(0.5 + 0.5 * style.line_width - abs(fract(cells + 0.5) - 0.5) / per_pixel)
+        * saturate(1.0 - 4.0 * per_pixel);
     return max(near.x, near.y);
 }
 
@@ -43,7 +46,10 @@ fn outline(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     var hits = 0.0;
     for (var tap = 0; tap < 12; tap++) {
         let angle = f32(tap) * PI / 6.0;
-        hits += f32(is_selected(pixel.xy + vec2f(cos(angle), sin(angle)) * style.line_width * (2.0 - f32(tap & 1) * 0.8)));
+        hits += f32(is_selected(pixel.xy + vec2f(
+            cos(angle),
+            sin(angle),
+        ) * style.line_width * (2.0 - f32(tap & 1) * 0.8)));
     }
     return vec4f(1.0, 0.62, 0.15, 1.0) * select(saturate(hits / 2.0), 0.0, is_selected(pixel.xy));
 }

@@ -1,22 +1,20 @@
-// Which instance each pixel shows, and where.
-#import lib/material
+// Which object each pixel shows, and where.
 
-struct Numbered {
-    #fields Fragment
-    @location(8) @interpolate(flat) number: u32,
-}
+#import lib::frame::view
+#import lib::material::masked_alpha
+#import lib::mesh::{Fragment, Vertex, position_of}
+#import lib::vertex::transform_vertex
 
 @vertex
-fn number_vertex(vertex: Vertex, instance: Instance, @builtin(instance_index) index: u32) -> Numbered {
-    let it = transform_vertex(vertex, instance);
-    return Numbered(
-        #values Fragment it
-        index + 1u,
-    );
+fn vertex_main(vertex: Vertex) -> Fragment {
+    var fragment = transform_vertex(vertex);
+    fragment.object = vertex.object;
+    return fragment;
 }
 
+// The place in the world, and the object counted from 1.
 @fragment
-fn identify(fragment: Fragment, @location(8) @interpolate(flat) number: u32) -> @location(0) vec4f {
+fn identify(fragment: Fragment) -> @location(0) vec4f {
     _ = masked_alpha(fragment);
-    return vec4f(view.world_eye + position_at(fragment.pixel.xy, distance_at(fragment.pixel.z)), f32(number));
+    return vec4f(view.world_eye + position_of(fragment), f32(fragment.object + 1u));
 }

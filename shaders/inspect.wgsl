@@ -1,6 +1,7 @@
 // Any target as a picture, by channel and between two levels.
-#import lib/full_screen
-#import lib/math
+
+#import lib::full_screen::FullScreenInput
+#import lib::math::srgb_from_linear
 
 struct Lookup {
     // Which of the target's channels feeds red, green and blue.
@@ -15,7 +16,7 @@ struct Lookup {
 @group(0) @binding(1) var<uniform> lookup: Lookup;
 
 @fragment
-fn inspect(screen: Screen) -> @location(0) vec4f {
+fn inspect(screen: FullScreenInput) -> @location(0) vec4f {
     let texel = textureLoad(inspected, vec2u(screen.uv * vec2f(textureDimensions(inspected))), 0);
     let value = vec3f(texel[lookup.channels.x], texel[lookup.channels.y], texel[lookup.channels.z]);
     let level = saturate((value - lookup.black) / max(lookup.white - lookup.black, 1e-30));

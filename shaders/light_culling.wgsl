@@ -1,6 +1,9 @@
 // Lists the lights that can reach each cell of a light grid.
-#import lib/light_grid
-#import lib/light_tree
+
+#import lib::frame::{distance_at, position_at, ray_at, view}
+#import lib::light_grid::{Cell, Grid, cell_index, slice_range, slices_at, tile_index}
+#import lib::light_tree::{walk_from, walk_on, walk_sphere}
+#import shared::{CELL_SLOTS, CULLING_WORKGROUP_SIDE}
 
 @group(1) @binding(0) var<uniform> grid: Grid;
 @group(1) @binding(1) var<storage, read_write> tile_ranges: array<vec2f>;
@@ -9,10 +12,10 @@
 
 // Four cells' worth stays well under lavapipe's 65,535 loop iterations. Pixels take up a search cut short.
 const MOST_STEPS = 8192u;
-const FAR_AWAY = 3e38;
+const FAR_AWAY: f32 = 3e38;
 
 // For what the depth buffer holds: up to four cells a tile, each drawn tight around its own pixels.
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(CULLING_WORKGROUP_SIDE, CULLING_WORKGROUP_SIDE)
 fn cull_for_surfaces(@builtin(global_invocation_id) id: vec3u) {
     let tile = id.xy;
     if any(tile >= grid.tiles) {
@@ -21,6 +24,7 @@ fn cull_for_surfaces(@builtin(global_invocation_id) id: vec3u) {
     let first = tile * grid.tile_pixels;
     let end = min(first + grid.tile_pixels, vec2u(view.size));
 
+    // The nearest and the farthest, without the background. Depth is reversed.
     var depths = vec2f(0.0, 1.0);
     for (var y = first.y; y < end.y; y++) {
         for (var x = first.x; x < end.x; x++) {
@@ -54,7 +58,7 @@ fn cull_for_surfaces(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // For what the depth buffer does not hold: `tile_ranges` comes filled, from the objects' bounds.
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(CULLING_WORKGROUP_SIDE, CULLING_WORKGROUP_SIDE)
 fn cull_for_volume(@builtin(global_invocation_id) id: vec3u) {
     let tile = id.xy;
     if any(tile >= grid.tiles) {
@@ -76,7 +80,8 @@ fn fill_cell(tile: vec2u, slice: u32, tight_near: f32, tight_far: f32) {
     let cylinder = cylinder_around(tile, near, far);
     var count = 0u;
     var walk = walk_from(0u);
-    for (var step = 0u; far >= 0.0 && step < MOST_STEPS && walk.light < view.light_count && count < CELL_SLOTS; step++) {
+    let most_steps = select(0u, MOST_STEPS, far >= 0.0);
+    for (var step = 0u; step < most_steps && walk.light < view.light_count && count < CELL_SLOTS; step++) {
         let hit = touches(cylinder, walk_sphere(walk));
         if hit && walk.level == 0u {
             cells[cell].lights[count] = walk.light;

@@ -1,5 +1,7 @@
 // Copies from a texture of any format, with no filtering.
-#import lib/resolve
+
+#import lib::full_screen::FullScreenInput
+#import lib::resolve::weighted_mean
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 
@@ -8,7 +10,7 @@ fn texel(pixel: vec2u) -> vec4f {
 }
 
 @fragment
-fn copy(screen: Screen) -> @location(0) vec4f {
+fn copy(screen: FullScreenInput) -> @location(0) vec4f {
     return texel(vec2u(screen.uv * vec2f(textureDimensions(source))));
 }
 
@@ -20,5 +22,10 @@ fn copy_depth(@builtin(position) place: vec4f) -> @builtin(frag_depth) f32 {
 @fragment
 fn halve(@builtin(position) place: vec4f) -> @location(0) vec4f {
     let first = 2u * vec2u(place.xy);
-    return weighted_mean(mat4x4f(texel(first), texel(first + vec2u(1u, 0u)), texel(first + vec2u(0u, 1u)), texel(first + 1u)));
+    return weighted_mean(mat4x4f(
+        texel(first),
+        texel(first + vec2u(1u, 0u)),
+        texel(first + vec2u(0u, 1u)),
+        texel(first + 1u),
+    ));
 }

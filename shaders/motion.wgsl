@@ -1,27 +1,21 @@
 // How far each moving object's surface has come since the frame before.
-#import lib/material
 
-override DEFORMS: bool;
-
-// By instance: the rows of its earlier transform, with the present eye as the origin.
-@group(2) @binding(0) var<storage> earlier: array<mat3x4f>;
-
-struct Moving {
-    #fields Fragment
-    @location(8) moved: vec3f,
-}
+#import lib::material::masked_alpha
+#import lib::mesh::{Fragment, Vertex, relative_position}
+#import lib::previous_transforms::previous_transforms
+#import lib::vertex::transform_vertex
 
 @vertex
-fn motion_vertex(vertex: Vertex, instance: Instance, @builtin(instance_index) index: u32) -> Moving {
-    let it = transform_vertex(vertex, instance);
-    return Moving(
-        #values Fragment it
-        relative_position(vertex.position, instance) - vec4f(vertex.position, 1.0) * earlier[index],
-    );
+fn vertex_main(vertex: Vertex, @builtin(instance_index) instance: u32) -> Fragment {
+    var fragment = transform_vertex(vertex);
+    let previous = vec4f(vertex.position, 1.0) * previous_transforms[instance];
+    fragment.motion = relative_position(vertex.position, vertex.object) - previous;
+    return fragment;
 }
 
+// `w` is 1, or 2 where the mesh also changes its shape.
 @fragment
-fn motion(fragment: Fragment, @location(8) moved: vec3f) -> @location(0) vec4f {
+fn write_motion(fragment: Fragment) -> @location(0) vec4f {
     _ = masked_alpha(fragment);
-    return vec4f(moved, 1.0 + f32(DEFORMS));
+    return vec4f(fragment.motion, 1.0 + f32(#{DEFORMS}));
 }

@@ -1,11 +1,13 @@
 // Ambient occlusion at half size, by horizon angles (Jimenez et al. 2016). Green is the depth's logarithm.
-#import lib/depth_read
-#import lib/full_screen
+
+#import lib::depth_read::{depth_at, normal_at, point_at}
+#import lib::frame::{direction_to_eye, position_at, view}
+#import lib::math::{PI, unit}
 
 const SLICES = 2u;
 const STEPS = 3u;
 // Of the picture's height, so that a model of any size gets the same.
-const REACH = 0.12;
+const REACH: f32 = 0.12;
 
 @group(2) @binding(0) var noisy: texture_2d<f32>;
 
@@ -16,7 +18,8 @@ fn occlude(@builtin(position) place: vec4f) -> @location(0) vec4f {
     let normal = normal_at(pixel, point);
     let to_eye = direction_to_eye(point);
     let distance = dot(point, view.forward);
-    let reach = REACH * view.whole_height / view.size.y * 2.0 * length(view.up) * mix(distance, 1.0, view.orthographic);
+    let reach = REACH * view.whole_height / view.size.y * 2.0 * length(view.half_up)
+        * mix(distance, 1.0, view.orthographic);
     // The blur averages one tile of this pattern.
     let cell = vec2f(vec2u(place.xy) % 3u);
     let turn = fract((cell.x + 3.0 * cell.y + 0.5) / 9.0 + view.noise_phase);
@@ -34,11 +37,18 @@ fn occlude(@builtin(position) place: vec4f) -> @location(0) vec4f {
         for (var step = 0u; step < STEPS; step++) {
             let share = (f32(step) + stagger) / f32(STEPS);
             let offset = heading * (2.0 + share * share * REACH * view.whole_height);
-            horizons = max(horizons, vec2f(horizon(pixel + offset, point, to_eye, reach, lowest.x), horizon(pixel - offset, point, to_eye, reach, lowest.y)));
+            horizons = max(
+                horizons,
+                vec2f(
+                    horizon(pixel + offset, point, to_eye, reach, lowest.x),
+                    horizon(pixel - offset, point, to_eye, reach, lowest.y),
+                ),
+            );
         }
         let angles = acos(clamp(horizons, vec2f(-1.0), vec2f(1.0))) * vec2f(1.0, -1.0);
         let arcs = cos(tilt) + 2.0 * angles * sin(tilt) - cos(2.0 * angles - tilt);
-        sum += vec2f(0.25 * (arcs.x + arcs.y), cos(tilt) + tilt * sin(tilt)) * length(normal - axis * dot(normal, axis));
+        sum += vec2f(0.25 * (arcs.x + arcs.y), cos(tilt) + tilt * sin(tilt))
+            * length(normal - axis * dot(normal, axis));
     }
     let is_covered = depth_at(pixel) > 0.0;
     return vec4f(select(1.0, saturate(sum.x / max(sum.y, 1e-6)), is_covered), log2(max(distance, 1e-9)), 0.0, 0.0);
@@ -56,7 +66,11 @@ fn blur(@builtin(position) place: vec4f) -> @location(0) vec4f {
     let own = textureLoad(noisy, vec2u(place.xy), 0);
     var sum = vec2f(0.0);
     for (var tap = 0; tap < 9; tap++) {
-        let other = textureLoad(noisy, clamp(vec2i(place.xy) + vec2i(tap % 3, tap / 3) - 1, vec2i(0), vec2i(textureDimensions(noisy)) - 1), 0);
+        let other = textureLoad(
+            noisy,
+            clamp(vec2i(place.xy) + vec2i(tap % 3, tap / 3) - 1, vec2i(0), vec2i(textureDimensions(noisy)) - 1),
+            0,
+        );
         sum += vec2f(other.r, 1.0) * saturate(1.5 - 12.0 * abs(other.g - own.g));
     }
     return vec4f(sum.x / sum.y, own.g, 0.0, 0.0);

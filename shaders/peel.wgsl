@@ -1,7 +1,15 @@
 // Depth peeling (Everitt 2001): each pass leaves the next surface after the one in `peeled`.
-#import lib/material
+
+#import lib::material::masked_alpha
+#import lib::mesh::{Fragment, Vertex}
+#import lib::vertex::transform_vertex
 
 @group(2) @binding(0) var peeled: texture_depth_2d;
+
+@vertex
+fn vertex_main(vertex: Vertex) -> Fragment {
+    return transform_vertex(vertex);
+}
 
 // With a reversed depth test.
 @fragment

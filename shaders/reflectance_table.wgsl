@@ -1,15 +1,17 @@
 // The share of light that one bounce returns is F0 * red + F90 * green (Karis 2013). Blue is a sheen's share.
 // Across the table runs the square root of n.v, and down it roughness, both from 0 to 1 at texel centres.
-#import lib/brdf
-#import lib/full_screen
-#import lib/sampling
 
-override SIDE: f32;
+#import lib::brdf::{MIN_N_DOT_V, schlick_weight, sheen_lobe, smith_root, smith_visibility}
+#import lib::math::PI
+#import lib::sampling::{hammersley, visible_normal}
+#import lib::surface::MIN_ROUGHNESS
+#import shared::REFLECTANCE_TABLE_SIDE
+
 const SAMPLES = 512u;
 
 @fragment
 fn integrate(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let place = floor(pixel.xy) / (SIDE - 1.0);
+    let place = floor(pixel.xy) / f32(REFLECTANCE_TABLE_SIDE - 1u);
     let n_dot_v = max(place.x * place.x, MIN_N_DOT_V);
     let roughness = max(place.y, MIN_ROUGHNESS);
     let alpha = roughness * roughness;

@@ -1,11 +1,8 @@
-#import lib/frame
-#import lib/full_screen
+// Radiance into the picture.
 
-override NEUTRAL: bool;
-override AGX: bool;
-override ACES: bool;
-override BLOOM: bool;
-override HAS_UNLIT: bool;
+#import lib::frame::view
+#import lib::full_screen::FullScreenInput
+#import lib::math::{max_component, srgb_from_linear}
 
 // Premultiplied by coverage.
 @group(1) @binding(0) var radiance: texture_2d<f32>;
@@ -16,26 +13,26 @@ override HAS_UNLIT: bool;
 
 // sRGB with straight alpha, as a PNG holds it.
 @fragment
-fn tonemap(screen: Screen) -> @location(0) vec4f {
+fn tonemap(screen: FullScreenInput) -> @location(0) vec4f {
     let pixel = screen.pixel;
     var texel = textureLoad(radiance, vec2u(pixel.xy), 0);
     let before_bloom = max(texel.rgb, vec3f(0.0)) / max(texel.a, 1e-4);
-    if BLOOM {
+    if #{BLOOM} {
         texel = mix(texel, textureSampleLevel(glow, glow_sampler, screen.uv, 0.0), view.bloom);
     }
     // Explicit blend factors can leave anything.
     texel = vec4f(max(texel.rgb, vec3f(0.0)), saturate(texel.a));
     var color = texel.rgb / max(texel.a, 1e-4);
-    if NEUTRAL {
+    if #{CURVE_NEUTRAL} {
         color = pbr_neutral(color);
-        if HAS_UNLIT {
+        if #{HAS_UNLIT} {
             // Gives back what the curve took, so that a glow over an unlit colour still rolls off.
             let share = saturate(textureLoad(unlit_share, vec2u(pixel.xy), 0).r / max(texel.a, 1e-4));
             color += share * (saturate(before_bloom) - pbr_neutral(before_bloom));
         }
-    } else if AGX {
+    } else if #{CURVE_AGX} {
         color = agx(color);
-    } else if ACES {
+    } else if #{CURVE_ACES} {
         color = aces(color);
     }
     let over_background = vec4f(saturate(color), 1.0) * texel.a + view.background * (1.0 - texel.a);
@@ -50,7 +47,7 @@ fn pbr_neutral(color: vec3f) -> vec3f {
     const DESATURATION = 0.15;
     let darkest = min(min(color.r, color.g), min(color.b, 2.0 * FRESNEL));
     let lowered = color - (darkest - darkest * darkest / (4.0 * FRESNEL));
-    let peak = max(max3(lowered), KNEE);
+    let peak = max(max_component(lowered), KNEE);
     let new_peak = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
     return mix(vec3f(new_peak), lowered * (new_peak / peak), 1.0 / (DESATURATION * (peak - new_peak) + 1.0));
 }
@@ -58,7 +55,17 @@ fn pbr_neutral(color: vec3f) -> vec3f {
 // Sobotka's AgX, with Wrensch's (2023) polynomial for its curve.
 fn agx(color: vec3f) -> vec3f {
     const INSET = mat3x3f(0.842479, 0.042328, 0.042376, 0.078434, 0.878469, 0.078434, 0.079224, 0.079166, 0.879143);
-    const OUTSET = mat3x3f(1.196879, -0.052897, -0.052972, -0.098021, 1.151903, -0.098043, -0.099030, -0.098961, 1.151074);
+    const OUTSET = mat3x3f(
+        1.196879,
+        -0.052897,
+        -0.052972,
+        -0.098021,
+        1.151903,
+        -0.098043,
+        -0.099030,
+        -0.098961,
+        1.151074,
+    );
     let x = saturate((log2(max(INSET * color, vec3f(1e-10))) + 12.47393) / 16.5);
     let curve = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
     return pow(max(OUTSET * curve, vec3f(1e-10)), vec3f(2.2));

@@ -14,14 +14,35 @@
 //! # anyhow::Ok(())
 //! ```
 //!
-//! Each module uses only those listed after it: [`cli`], [`app`], [`analysis`], [`export`], [`render`], [`gpu`],
-//! [`import`], [`scene`].
+//! That is the library's interface, with the plain data in [`scene`]. Each call fails with an [`Error`], whose
+//! [kind](ErrorKind) can be matched on.
 
+/// Re-exports items to the rest of the crate, and with the `internals` feature to the tests.
+macro_rules! internal {
+    ($($items:tt)*) => {
+        #[cfg(feature = "internals")]
+        pub use {$($items)*};
+        #[cfg(not(feature = "internals"))]
+        pub(crate) use {$($items)*};
+    };
+}
+
+#[cfg(feature = "internals")]
 pub mod analysis;
+#[cfg(not(feature = "internals"))]
+mod analysis;
+#[cfg(feature = "internals")]
 pub mod app;
-pub mod cli;
+#[cfg(not(feature = "internals"))]
+mod app;
+mod cli;
+mod error;
 pub mod export;
 pub mod gpu;
 pub mod import;
 pub mod render;
 pub mod scene;
+
+#[doc(hidden)]
+pub use cli::main;
+pub use error::{Error, ErrorKind};

@@ -6,9 +6,9 @@ fn main() -> std::process::ExitCode {
         // SAFETY: no other thread has started.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    latelight::gpu::hush_panics_over_faults();
-    latelight::import::hush_panics_of_decoders();
-    latelight::cli::main()
+    // Silent unless RUST_LOG asks, as in RUST_LOG=warn for wgpu's and the driver's warnings.
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    latelight::main()
 }
 
 /// Left alone, glibc hands back what an image or a software driver's frame has freed, and the next one faults it in

@@ -1,6 +1,7 @@
 // The microfacet terms of glTF 2.0's appendix B. `alpha` is perceptual roughness squared.
-#import lib/math
-#import lib/surface
+
+#import lib::math::PI
+#import lib::surface::MIN_ROUGHNESS
 
 // GGX (Walter et al. 2007), from the squared sine of the half angle: 1 - cos² loses a mirror's highlight.
 fn ggx_distribution(alpha_squared: f32, sin_squared: f32) -> f32 {
@@ -31,7 +32,7 @@ fn sheen_lobe(roughness: f32, n_dot_v: f32, n_dot_l: f32, n_dot_h: f32) -> f32 {
 }
 
 // Keeps the visibility term finite where a mapped normal faces away from the eye.
-const MIN_N_DOT_V = 1e-4;
+const MIN_N_DOT_V: f32 = 1e-4;
 
 // The environment's levels run from a mirror to roughness 1, closer together at the smooth end.
 fn level_share_of_roughness(roughness: f32) -> f32 {
@@ -40,4 +41,8 @@ fn level_share_of_roughness(roughness: f32) -> f32 {
 
 fn roughness_of_level_share(share: f32) -> f32 {
     return mix(MIN_ROUGHNESS, 1.0, share * share);
+}
+
+fn f0_of_ior(ior: f32) -> f32 {
+    return (ior - 1.0) * (ior - 1.0) / ((ior + 1.0) * (ior + 1.0));
 }

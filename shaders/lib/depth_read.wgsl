@@ -1,5 +1,7 @@
 // Group 1 of the passes that read depth alone, as every path has it.
-#import lib/frame
+
+#import lib::frame::{distance_at, position_at, view}
+#import lib::math::unit
 
 @group(1) @binding(0) var depth_buffer: texture_depth_2d;
 

@@ -1,6 +1,6 @@
 // For each sample of a part of the screen, its nearest blended fragments in order. See src/render/passes/blending.rs.
 
-const LISTED_FRAGMENTS = 8u;
+#import shared::{LISTED_FRAGMENTS, LIST_ALPHA_BITS}
 
 // Rust sizes the buffer by this struct, and a test holds the two together.
 struct FragmentList {
@@ -20,14 +20,8 @@ struct ListLayout {
     shift: u32,
 }
 
-const ALPHA_BITS = 10u;
 // Exact for every eight-bit alpha, and for quarters.
-const ALPHA_STEPS = 1020.0;
-
-// One bit for each sample of the pixel that a fragment covers.
-fn covered_samples(lists: ListLayout, sample_mask: u32) -> u32 {
-    return extractBits(sample_mask, 0u, lists.samples);
-}
+const ALPHA_STEPS: f32 = 1020.0;
 
 fn list_index(lists: ListLayout, pixel: vec2f, sample: u32) -> u32 {
     let place = vec2u(pixel) - lists.first_pixel;
@@ -37,9 +31,9 @@ fn list_index(lists: ListLayout, pixel: vec2f, sample: u32) -> u32 {
 // A float's bits rise with it. Whole numbers give the same result in every shader, where a logarithm might not.
 fn listed_depth(lists: ListLayout, depth: f32) -> u32 {
     let steps = (max(bitcast<u32>(depth), lists.farthest) - lists.farthest) >> lists.shift;
-    return min(steps + 1u, 0xffffffffu >> ALPHA_BITS);
+    return min(steps + 1u, 0xffffffffu >> LIST_ALPHA_BITS);
 }
 
 fn alpha_of_key(key: u32) -> f32 {
-    return f32(extractBits(key, 0u, ALPHA_BITS)) / ALPHA_STEPS;
+    return f32(extractBits(key, 0u, LIST_ALPHA_BITS)) / ALPHA_STEPS;
 }

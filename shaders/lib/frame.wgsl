@@ -1,16 +1,18 @@
 // Group 0: what every pass of one view shares. Positions are relative to the eye unless named `world`.
-#import lib/math
-#import lib/table
+
+#import lib::math::{BRIGHTEST, srgb_from_linear, unit}
+#import lib::table::table_texel
 
 struct View {
     clip_from_relative: mat4x4f,
     world_eye: vec3f,
     exposure: f32,
     // To the picture's right and top edges from its centre, one unit ahead.
-    right: vec3f,
+    half_right: vec3f,
     // 1 or 0.
     orthographic: f32,
-    up: vec3f,
+    half_up: vec3f,
+    // Texels of the environment times this are radiance.
     environment_scale: f32,
     forward: vec3f,
     environment_levels: f32,
@@ -18,6 +20,7 @@ struct View {
     distance_from_depth: vec4f,
     // Premultiplied, and already in display colour.
     background: vec4f,
+    // In pixels.
     size: vec2f,
     // The nearest and farthest distances in the scene's bounds.
     distance_range: vec2f,
@@ -28,14 +31,11 @@ struct View {
     unlit_scale: f32,
     // Its density at the eye is in `w`.
     fog: vec4f,
-    // Where the first three cascades end.
-    cascade_ends: vec3f,
-    // The rate at which the fog thins with height.
-    fog_thinning: f32,
     // In pixels: how far the picture is shifted in this frame.
     jitter: vec2f,
     // Its cosine and sine.
-    environment_turn: vec2f,
+    environment_cos_sin: vec2f,
+    // In seconds.
     time: f32,
     background_blur: f32,
     bloom: f32,
@@ -50,13 +50,17 @@ struct View {
     crop_shift: vec2f,
     // How many more reflections deep its mirrors may go.
     mirror_depth: u32,
+    // The rate at which the fog thins with height.
+    fog_thinning: f32,
 }
 
 struct Light {
     // For a directional light, the direction to it.
     world_position: vec3f,
     inverse_range_squared: f32,
+    // Candela, or lux for a directional light.
     intensity: vec3f,
+    // Added to the product with `cone_axis`, it gives the share that a spot lets out.
     cone_offset: f32,
     // Towards the light along a spot's axis, scaled so that the cone's edge is a ramp from 0 to 1.
     cone_axis: vec3f,
@@ -65,8 +69,10 @@ struct Light {
 }
 
 @group(0) @binding(0) var<uniform> view: View;
-@group(0) @binding(1) var lights: Table;
-@group(0) @binding(2) var light_tree: Table;
+// Three texels for each light, and then one for each node of their tree.
+@group(0) @binding(1) var lights: texture_storage_2d<rgba32uint, read>;
+// For each object, the rows of its transform into the world.
+@group(0) @binding(2) var<storage> objects: array<mat3x4f>;
 @group(0) @binding(3) var reflectance_table: texture_2d<f32>;
 @group(0) @binding(4) var environment: texture_cube<f32>;
 @group(0) @binding(5) var frame_sampler: sampler;
@@ -78,6 +84,26 @@ fn light_at(place: u32) -> Light {
     return Light(a.xyz, a.w, b.xyz, b.w, c.xyz, c.w);
 }
 
+struct Arrival {
+    to_light: vec3f,
+    // The share of its intensity that arrives.
+    attenuation: f32,
+}
+
+// By KHR_lights_punctual.
+fn arrival(light: Light, world_position: vec3f) -> Arrival {
+    let offset = light.world_position - world_position * light.is_local;
+    // The floor keeps a light that lies on the surface finite.
+    let distance_squared = max(dot(offset, offset), 1e-14);
+    let inverse_distance = inverseSqrt(distance_squared);
+    let to_light = offset * inverse_distance;
+    let range_ratio_squared = distance_squared * light.inverse_range_squared;
+    let window = saturate(1.0 - range_ratio_squared * range_ratio_squared)
+        * saturate(dot(light.cone_axis, to_light) + light.cone_offset);
+    let falloff = window * inverse_distance;
+    return Arrival(to_light, falloff * falloff);
+}
+
 fn distance_at(depth: f32) -> f32 {
     let terms = view.distance_from_depth;
     // With multisampling, a pixel's centre may lie beyond a triangle's horizon.
@@ -87,7 +113,7 @@ fn distance_at(depth: f32) -> f32 {
 fn position_at(pixel: vec2f, distance: f32) -> vec3f {
     let across = (pixel - view.jitter) / view.size * 2.0 - 1.0;
     let spread = mix(distance, 1.0, view.orthographic);
-    return (view.right * across.x - view.up * across.y) * spread + view.forward * distance;
+    return (view.half_right * across.x - view.half_up * across.y) * spread + view.forward * distance;
 }
 
 fn direction_to_eye(position: vec3f) -> vec3f {
@@ -110,7 +136,7 @@ fn encoded_background() -> vec4f {
 
 // A direction in the world as one in the environment's pictures.
 fn in_environment(direction: vec3f) -> vec3f {
-    let turn = view.environment_turn;
+    let turn = view.environment_cos_sin;
     return vec3f(direction.x * turn.x - direction.z * turn.y, direction.y, direction.x * turn.y + direction.z * turn.x);
 }
 
@@ -126,6 +152,6 @@ fn fogged(radiance: vec3f, position: vec3f, adds_fog: bool) -> vec3f {
 }
 
 // From 0 to 1, evenly spread over any few pixels (Jimenez 2014).
-fn noise(pixel: vec2f) -> f32 {
+fn interleaved_noise(pixel: vec2f) -> f32 {
     return fract(52.9829189 * fract(dot(floor(pixel), vec2f(0.06711056, 0.00583715))) + view.noise_phase);
 }

@@ -1,11 +1,6 @@
-struct Screen {
-    @builtin(position) pixel: vec4f,
+// What the fragment stage of a full-screen pass is given.
+struct FullScreenInput {
+    @builtin(position) @invariant pixel: vec4f,
+    // From 0 to 1 across the target.
     @location(0) uv: vec2f,
-}
-
-// One triangle over the whole target, on the far plane.
-@vertex
-fn full_screen(@builtin(vertex_index) corner: u32) -> Screen {
-    let uv = vec2f(vec2u(corner << 1u, corner) & vec2u(2u));
-    return Screen(vec4f(uv * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0), uv);
 }

@@ -1,5 +1,6 @@
 // A Surface into RT0-RT3 and back.
-#import lib/surface
+
+#import lib::surface::{MIN_ROUGHNESS, Surface, f90_of}
 
 struct GBuffer {
     @location(0) diffuse_occlusion: vec4f,
@@ -9,14 +10,21 @@ struct GBuffer {
 }
 
 // The bits of RT2's alpha.
-const WEAKENED = 1u;
-const RECEIVING = 2u;
+const WEAKENED_FLAG = 1u;
+const RECEIVES_SHADOWS_FLAG = 2u;
 
 fn pack_surface(surface: Surface) -> GBuffer {
     return GBuffer(
         vec4f(surface.diffuse, surface.occlusion),
-        vec4f(surface.f0, 1.0 - surface.roughness),
-        vec4f(pack_normal(surface.normal), f32(select(0u, WEAKENED, surface.f90 < 1.0) | select(0u, RECEIVING, surface.receives_shadows)) / 3.0),
+        vec4f(surface.f0_, 1.0 - surface.roughness),
+        vec4f(
+            pack_normal(surface.normal),
+            f32(select(0u, WEAKENED_FLAG, surface.f90_ < 1.0) | select(
+                0u,
+                RECEIVES_SHADOWS_FLAG,
+                surface.receives_shadows,
+            )) / 3.0,
+        ),
         vec4f(surface.emission, 1.0),
     );
 }
@@ -26,18 +34,18 @@ fn unpack_surface(texels: GBuffer) -> Surface {
     return Surface(
         texels.diffuse_occlusion.rgb,
         texels.specular_gloss.rgb,
-        f90_of(texels.specular_gloss.rgb, (flags & WEAKENED) != 0u),
+        f90_of(texels.specular_gloss.rgb, (flags & WEAKENED_FLAG) != 0u),
         max(1.0 - texels.specular_gloss.a, MIN_ROUGHNESS),
         texels.diffuse_occlusion.a,
         unpack_normal(texels.normal_flags.rgb),
         texels.emission_coverage.rgb,
-        (flags & RECEIVING) != 0u,
+        (flags & RECEIVES_SHADOWS_FLAG) != 0u,
         1.0,
     );
 }
 
 // An odd number of codes, so that the axes are exact.
-const NORMAL_STEPS = 16383.0;
+const NORMAL_STEPS: f32 = 16383.0;
 
 // Octahedral (Cigolle et al. 2014), 15 bits an axis: the high ten in red and green, the low fives in blue.
 fn pack_normal(normal: vec3f) -> vec3f {

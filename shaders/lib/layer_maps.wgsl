@@ -1,17 +1,8 @@
 // The textures of the features in lib/layers.
-#import lib/maps
 
-override SHEEN_COLOR_MAP: u32;
-override DIFFUSE_TRANSMISSION_COLOR_MAP: u32;
-override CLEARCOAT_MAP: u32;
-override CLEARCOAT_ROUGHNESS_MAP: u32;
-override CLEARCOAT_NORMAL_MAP: u32;
-override SHEEN_ROUGHNESS_MAP: u32;
-override ANISOTROPY_MAP: u32;
-override IRIDESCENCE_MAP: u32;
-override IRIDESCENCE_THICKNESS_MAP: u32;
-override THICKNESS_MAP: u32;
-override DIFFUSE_TRANSMISSION_MAP: u32;
+#import lib::maps::read_map
+#import lib::material_bindings::material
+#import lib::mesh::Fragment
 
 struct LayerTexels {
     clearcoat: f32,
@@ -27,23 +18,58 @@ struct LayerTexels {
 }
 
 fn no_layer_texels() -> LayerTexels {
-    return LayerTexels(1.0, 1.0, vec4f(0.5, 0.5, 1.0, 1.0), vec4f(1.0), vec3f(1.0, 0.5, 1.0), 1.0, 1.0, 1.0, 1.0, vec4f(1.0));
+    return LayerTexels(
+        1.0,
+        1.0,
+        vec4f(0.5, 0.5, 1.0, 1.0),
+        vec4f(1.0),
+        vec3f(1.0, 0.5, 1.0),
+        1.0,
+        1.0,
+        1.0,
+        1.0,
+        vec4f(1.0),
+    );
 }
 
 fn layer_texels(fragment: Fragment) -> LayerTexels {
     var texels = no_layer_texels();
-    texels.clearcoat = read_extra_map(CLEARCOAT_MAP, fragment).r; #if CLEARCOAT_MAP
-    texels.clearcoat_roughness = read_extra_map(CLEARCOAT_ROUGHNESS_MAP, fragment).g; #if CLEARCOAT_ROUGHNESS_MAP
-    texels.clearcoat_normal = read_extra_map(CLEARCOAT_NORMAL_MAP, fragment); #if CLEARCOAT_NORMAL_MAP
-    texels.sheen = vec4f(read_extra_map(SHEEN_COLOR_MAP, fragment).rgb, 1.0); #if SHEEN_COLOR_MAP
-    texels.sheen.a = read_extra_map(SHEEN_ROUGHNESS_MAP, fragment).a; #if SHEEN_ROUGHNESS_MAP
-    texels.anisotropy = read_extra_map(ANISOTROPY_MAP, fragment).rgb; #if ANISOTROPY_MAP
-    texels.iridescence = read_extra_map(IRIDESCENCE_MAP, fragment).r; #if IRIDESCENCE_MAP
-    texels.film_thickness = read_extra_map(IRIDESCENCE_THICKNESS_MAP, fragment).g; #if IRIDESCENCE_THICKNESS_MAP
-    texels.transmission = read_extra_map(TRANSMISSION_MAP, fragment).r; #if TRANSMISSION_MAP
-    texels.thickness = read_extra_map(THICKNESS_MAP, fragment).g; #if THICKNESS_MAP
-    texels.diffuse_transmission = vec4f(read_extra_map(DIFFUSE_TRANSMISSION_COLOR_MAP, fragment).rgb, 1.0); #if DIFFUSE_TRANSMISSION_COLOR_MAP
-    texels.diffuse_transmission.a = read_extra_map(DIFFUSE_TRANSMISSION_MAP, fragment).a; #if DIFFUSE_TRANSMISSION_MAP
+#if MAP_CLEARCOAT != 0
+    texels.clearcoat = read_map(#{MAP_CLEARCOAT}, fragment).r;
+#endif
+#if MAP_CLEARCOAT_ROUGHNESS != 0
+    texels.clearcoat_roughness = read_map(#{MAP_CLEARCOAT_ROUGHNESS}, fragment).g;
+#endif
+#if MAP_CLEARCOAT_NORMAL != 0
+    texels.clearcoat_normal = read_map(#{MAP_CLEARCOAT_NORMAL}, fragment);
+#endif
+#if MAP_SHEEN_COLOR != 0
+    texels.sheen = vec4f(read_map(#{MAP_SHEEN_COLOR}, fragment).rgb, 1.0);
+#endif
+#if MAP_SHEEN_ROUGHNESS != 0
+    texels.sheen.a = read_map(#{MAP_SHEEN_ROUGHNESS}, fragment).a;
+#endif
+#if MAP_ANISOTROPY != 0
+    texels.anisotropy = read_map(#{MAP_ANISOTROPY}, fragment).rgb;
+#endif
+#if MAP_IRIDESCENCE != 0
+    texels.iridescence = read_map(#{MAP_IRIDESCENCE}, fragment).r;
+#endif
+#if MAP_IRIDESCENCE_THICKNESS != 0
+    texels.film_thickness = read_map(#{MAP_IRIDESCENCE_THICKNESS}, fragment).g;
+#endif
+#if MAP_TRANSMISSION != 0
+    texels.transmission = read_map(#{MAP_TRANSMISSION}, fragment).r;
+#endif
+#if MAP_THICKNESS != 0
+    texels.thickness = read_map(#{MAP_THICKNESS}, fragment).g;
+#endif
+#if MAP_DIFFUSE_TRANSMISSION_COLOR != 0
+    texels.diffuse_transmission = vec4f(read_map(#{MAP_DIFFUSE_TRANSMISSION_COLOR}, fragment).rgb, 1.0);
+#endif
+#if MAP_DIFFUSE_TRANSMISSION != 0
+    texels.diffuse_transmission.a = read_map(#{MAP_DIFFUSE_TRANSMISSION}, fragment).a;
+#endif
     return texels;
 }
 

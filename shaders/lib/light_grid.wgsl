@@ -1,14 +1,13 @@
 // The light grid: screen tiles, each cut into cells along its own range of distances.
-#import lib/frame
+
+#import lib::frame::view
+#import shared::CELL_SLOTS
 
 struct Grid {
     tiles: vec2u,
     tile_pixels: u32,
     most_slices: u32,
 }
-
-// Rust sizes the buffer by this struct, and a test holds the two together.
-const CELL_SLOTS = 60u;
 
 struct Cell {
     // The distances for which the list holds.
@@ -29,7 +28,8 @@ struct Slicing {
 
 // A cell much thinner than it is wide, or than the lights, would cost more to fill than it saves.
 fn slice_range(grid: Grid, range: vec2f) -> Slicing {
-    let tile_width = 2.0 * length(view.up) * f32(grid.tile_pixels) / view.size.y * mix(range.y, 1.0, view.orthographic);
+    let tile_width = 2.0 * length(view.half_up) * f32(grid.tile_pixels) / view.size.y
+        * mix(range.y, 1.0, view.orthographic);
     let thickness = max(tile_width, 0.5 * view.typical_light_range);
     let count = clamp(ceil((range.y - range.x) / thickness), 1.0, f32(grid.most_slices));
     let ends = sqrt(range);
@@ -37,7 +37,11 @@ fn slice_range(grid: Grid, range: vec2f) -> Slicing {
 }
 
 fn slices_at(slicing: Slicing, distances: vec4f) -> vec4f {
-    return clamp(floor((sqrt(distances) - slicing.start) * slicing.slices_per_step), vec4f(0.0), vec4f(slicing.count - 1.0));
+    return clamp(
+        floor((sqrt(distances) - slicing.start) * slicing.slices_per_step),
+        vec4f(0.0),
+        vec4f(slicing.count - 1.0),
+    );
 }
 
 fn tile_index(grid: Grid, tile: vec2u) -> u32 {

@@ -1,5 +1,7 @@
-// Walking the tree of spheres around the lights, with no stack. src/render/lights/tree.rs builds it.
-#import lib/frame
+// Walking the tree of spheres around the lights, with no stack. src/render/stage/light_tree.rs builds it.
+
+#import lib::frame::{lights, view}
+#import lib::table::table_texel
 
 // The node `level` steps above the lights whose first light is `light`. All lights before it are dealt with.
 struct Walk {
@@ -16,7 +18,8 @@ fn walk_from(light: u32) -> Walk {
 fn walk_sphere(walk: Walk) -> vec4f {
     // 1 + 4 + 16 + ... nodes lie above this level.
     let above = 0x55555555u & ((1u << (2u * (view.light_tree_height - walk.level))) - 1u);
-    return bitcast<vec4f>(textureLoad(light_tree, table_texel(above + (walk.light >> (2u * walk.level)))));
+    let node = above + (walk.light >> (2u * walk.level));
+    return bitcast<vec4f>(textureLoad(lights, table_texel(3u * view.light_count + node)));
 }
 
 // Goes into a node that was hit, and past any other node or any light.

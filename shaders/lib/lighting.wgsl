@@ -1,27 +1,19 @@
-// Group 2 of the passes that find their own lights, and the three ways to find them.
-#import lib/light_grid
-#import lib/light_tree
-#import lib/shading
+// Finding a point's lights: in its cell of the grid, in the tree, or by a loop over all.
 
-// False loops over every light.
-override CULL_LIGHTS: bool;
-
-// The lights that this pass adds. The batch that starts at 0 also adds everything that is not a light.
-struct Batch {
-    first: u32,
-    end: u32,
-}
-
-@group(2) @binding(0) var<uniform> batch: Batch;
-@group(2) @binding(1) var<uniform> grid: Grid;
-@group(2) @binding(2) var<storage> tile_ranges: array<vec2f>;
-@group(2) @binding(3) var<storage> cells: array<Cell>;
+#import lib::frame::{distance_at, light_at, position_at}
+#import lib::light_grid::{cell_index, slice_range, slices_at, tile_index}
+#import lib::light_lists::{batch, cells, grid, tile_ranges}
+#import lib::light_tree::{walk_from, walk_on, walk_sphere}
+#import lib::lobes::{Lobes, ShadingPoint, prepare_shading}
+#import lib::shading::{add_light, finish_lobes}
+#import lib::surface::Surface
+#import shared::CELL_SLOTS
 
 fn light_at_pixel(surface: Surface, pixel: vec2f, depth: f32) -> Lobes {
     let distance = distance_at(depth);
     let shading = prepare_shading(surface, position_at(pixel, distance), pixel);
     var lobes: Lobes;
-    if CULL_LIGHTS {
+    if #{CULL_LIGHTS} {
         add_lights_of_cell(&lobes, shading, pixel, distance);
     } else {
         for (var light = batch.first; light < batch.end; light++) {
@@ -32,7 +24,7 @@ fn light_at_pixel(surface: Surface, pixel: vec2f, depth: f32) -> Lobes {
 }
 
 // The cell's list is only a head start: whatever it does not cover is found in the tree.
-fn add_lights_of_cell(lobes: ptr<function, Lobes>, shading: Shading, pixel: vec2f, distance: f32) {
+fn add_lights_of_cell(lobes: ptr<function, Lobes>, shading: ShadingPoint, pixel: vec2f, distance: f32) {
     let tile = vec2u(pixel / f32(grid.tile_pixels));
     let slicing = slice_range(grid, tile_ranges[tile_index(grid, tile)]);
     let cell = cell_index(grid, tile, u32(slices_at(slicing, vec4f(distance)).x));
@@ -43,13 +35,16 @@ fn add_lights_of_cell(lobes: ptr<function, Lobes>, shading: Shading, pixel: vec2
 }
 
 // The first `count` lights of a cell, and then those of the tree from `resume` on.
-// It is one loop, tested at its end, because lavapipe runs a body once more after `break`, and even when no pixel enters it.
-fn add_lights(lobes: ptr<function, Lobes>, shading: Shading, cell: u32, count: u32, resume: u32) {
+// It is one loop, tested at its end, because lavapipe runs a body once more after `break`, and even when no pixel
+// enters it.
+fn add_lights(lobes: ptr<function, Lobes>, shading: ShadingPoint, cell: u32, count: u32, resume: u32) {
     var unlisted = resume;
     var slot = 0u;
     loop {
         var place = 0u;
-        place = cells[cell].lights[min(slot, CELL_SLOTS - 1u)]; #if CULL_LIGHTS
+#if CULL_LIGHTS == true
+        place = cells[cell].lights[min(slot, CELL_SLOTS - 1u)];
+#endif
         if slot >= count {
             place = next_light_at(shading.world_position, unlisted);
             unlisted = place + 1u;

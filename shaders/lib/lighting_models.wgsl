@@ -1,15 +1,12 @@
 // The lighting models beside the physical one. They change how lights shade; ambient light stays as it is.
 
-// In the order of `Model` in src/scene/material.rs.
-override MODEL: u32;
-const HALF_LAMBERT = 4u;
-const BLINN_PHONG = 5u;
-const RAMP = 6u;
-const TOON = 7u;
+#import lib::lobes::{Lobes, ShadingPoint}
+#import lib::maps::sample_map_level
+#import lib::material_bindings::material
+#import lib::math::{PI, unit}
+#import lib::surface::DIELECTRIC_REFLECTANCE
 
-override RAMP_MAP: u32;
-
-fn add_stylised_light(lobes: ptr<function, Lobes>, shading: Shading, to_light: vec3f, illuminance: vec3f) {
+fn add_stylised_light(lobes: ptr<function, Lobes>, shading: ShadingPoint, to_light: vec3f, illuminance: vec3f) {
     let n_dot_l = dot(shading.normal, to_light);
     let wrapped = 0.5 + 0.5 * n_dot_l;
     // Walter et al. (2007) give the exponent that matches a roughness.
@@ -17,16 +14,17 @@ fn add_stylised_light(lobes: ptr<function, Lobes>, shading: Shading, to_light: v
     let highlight = pow(clamp(dot(shading.normal, unit(to_light + shading.to_eye)), 1e-9, 1.0), exponent);
     var diffuse = vec3f(saturate(n_dot_l));
     var specular = 0.0;
-    switch MODEL {
-        case HALF_LAMBERT: { diffuse = vec3f(wrapped * wrapped); }
-        case BLINN_PHONG: { specular = (exponent + 8.0) / (8.0 * PI) * highlight * saturate(n_dot_l); }
-        case RAMP: { diffuse = read_extra_level(RAMP_MAP, vec2f(clamp(wrapped, 0.01, 0.99), 0.5), 0.0).rgb; }
-        default: {
-            let steps = saturate(n_dot_l) * material.toon_steps;
-            diffuse = vec3f((floor(steps) + smoothstep(0.0, 0.04, fract(steps))) / material.toon_steps);
-            specular = smoothstep(0.45, 0.5, highlight) * saturate(10.0 * n_dot_l) / (PI * DIELECTRIC_F0);
-        }
-    }
+#if MODEL_HALF_LAMBERT == true
+    diffuse = vec3f(wrapped * wrapped);
+#else if MODEL_BLINN_PHONG == true
+    specular = (exponent + 8.0) / (8.0 * PI) * highlight * saturate(n_dot_l);
+#else if MODEL_RAMP == true
+    diffuse = sample_map_level(#{MAP_RAMP}, vec2f(clamp(wrapped, 0.01, 0.99), 0.5), 0.0).rgb;
+#else if MODEL_TOON == true
+    let steps = saturate(n_dot_l) * material.toon_steps;
+    diffuse = vec3f((floor(steps) + smoothstep(0.0, 0.04, fract(steps))) / material.toon_steps);
+    specular = smoothstep(0.45, 0.5, highlight) * saturate(10.0 * n_dot_l) / (PI * DIELECTRIC_REFLECTANCE);
+#endif
     lobes.diffuse += illuminance * diffuse;
     lobes.head_on += illuminance * specular;
 }

@@ -1,141 +1,128 @@
-// Group 1 of every pass that draws objects: a material's factors and textures.
-#import lib/mesh
+// Reading a material's textures.
+//
+// A `map` is a number that says how one slot is read: see `MapCode` in src/render/shaders/shared.rs. It is a
+// constant in each pipeline, so the choices below cost nothing when the shader runs.
 
-// The frame is one of many that are averaged, so it may show finer detail.
-override SUPERSAMPLED: bool;
-
-struct Material {
-    base_color: vec4f,
-    emission: vec3f,
-    emission_strength: f32,
-    specular_color: vec3f,
-    specular: f32,
-    sheen_color: vec3f,
-    sheen_roughness: f32,
-    attenuation_color: vec3f,
-    attenuation_distance: f32,
-    diffuse_transmission_color: vec3f,
-    diffuse_transmission: f32,
-    rim_color: vec3f,
-    rim_power: f32,
-    metallic: f32,
-    roughness: f32,
-    glossiness: f32,
-    normal_scale: f32,
-    occlusion_strength: f32,
-    alpha_cutoff: f32,
-    ior: f32,
-    clearcoat: f32,
-    clearcoat_roughness: f32,
-    clearcoat_normal_scale: f32,
-    anisotropy: f32,
-    anisotropy_rotation: f32,
-    iridescence: f32,
-    iridescence_ior: f32,
-    iridescence_thinnest: f32,
-    iridescence_thickest: f32,
-    transmission: f32,
-    thickness: f32,
-    dispersion: f32,
-    light_map_strength: f32,
-    toon_steps: f32,
-    extrusion: f32,
-    extrusion_pixels: f32,
-    // For each slot, the rows of its transform, and then each axis's wrapping.
-    placements: array<mat2x4f, 31>,
-    // A mirror's: from a place on the screen to one in its picture, as a scale and an offset. Zero with no picture.
-    reflection_placement: vec4f,
-    parameters: array<vec4f, 16>,
+#import lib::frame::interleaved_noise
+#import lib::material_bindings::{
+    fifth_map, fifth_sampler, first_map, first_sampler, fourth_map, fourth_sampler, material, overflow_maps,
+    overflow_sampler, second_map, second_sampler, third_map, third_sampler,
+}
+#import lib::mesh::{Fragment, uv_of}
+#import shared::{
+    BOUND_MAPS, CORE_SLOTS, MAP_BINDING_SHIFT, MAP_SLOT_SHIFT, MAP_TRANSFORMED_BIT, MAP_UV_SET_SHIFT, WRAP_MIRROR,
+    WRAP_REPEAT,
 }
 
-@group(1) @binding(0) var<uniform> material: Material;
-@group(1) @binding(1) var base_color_map: texture_2d<f32>;
-@group(1) @binding(2) var base_color_sampler: sampler;
-@group(1) @binding(3) var metallic_roughness_map: texture_2d<f32>;
-@group(1) @binding(4) var metallic_roughness_sampler: sampler;
-@group(1) @binding(5) var normal_map: texture_2d<f32>;
-@group(1) @binding(6) var normal_sampler: sampler;
-@group(1) @binding(7) var occlusion_map: texture_2d<f32>;
-@group(1) @binding(8) var occlusion_sampler: sampler;
-@group(1) @binding(9) var emission_map: texture_2d<f32>;
-@group(1) @binding(10) var emission_sampler: sampler;
-// The extensions' textures share three bindings. Any more are copied into the layers of an array.
-@group(1) @binding(11) var first_extra_map: texture_2d<f32>;
-@group(1) @binding(12) var first_extra_sampler: sampler;
-@group(1) @binding(13) var second_extra_map: texture_2d<f32>;
-@group(1) @binding(14) var second_extra_sampler: sampler;
-@group(1) @binding(15) var third_extra_map: texture_2d<f32>;
-@group(1) @binding(16) var third_extra_sampler: sampler;
-@group(1) @binding(17) var overflow_maps: texture_2d_array<f32>;
-@group(1) @binding(18) var overflow_sampler: sampler;
+const NO_MAP = 0xffffu;
 
-// A `map` is an override: 0 for no texture, or else the fields that src/render/geometry/materials.rs packs.
+fn binding_of(map: u32) -> u32 {
+    return select(map >> MAP_BINDING_SHIFT, NO_MAP, map == 0u);
+}
+
+fn slot_of(map: u32) -> u32 {
+    return extractBits(map, MAP_SLOT_SHIFT, MAP_BINDING_SHIFT - MAP_SLOT_SHIFT);
+}
+
+// The rows of the slot's transform. Each `w` is that axis's wrapping.
+fn uv_transform_of(map: u32) -> mat2x4f {
+    return material.uv_transforms[slot_of(map)];
+}
+
 fn map_uv(map: u32, fragment: Fragment) -> vec2f {
-    let uv = uv_of(fragment, extractBits(map, 2u, 3u));
-    return select(uv, vec4f(uv, 1.0, 0.0) * material.placements[extractBits(map, 5u, 5u)], extractBits(map, 1u, 1u) == 1u);
+    let uv = uv_of(fragment, extractBits(map, MAP_UV_SET_SHIFT, MAP_SLOT_SHIFT - MAP_UV_SET_SHIFT));
+    return select(uv, vec4f(uv, 1.0, 0.0) * uv_transform_of(map), (map & MAP_TRANSFORMED_BIT) != 0u);
 }
 
-// White for a texture that the material lacks, at no cost.
-fn read_map(texels: texture_2d<f32>, filtering: sampler, map: u32, fragment: Fragment) -> vec4f {
-    if map == 0u {
-        return vec4f(1.0);
+// White for a texture that the material lacks.
+fn read_map(map: u32, fragment: Fragment) -> vec4f {
+#if FINER_TEXELS == true
+    if slot_of(map) < CORE_SLOTS {
+        return sample_finer_map(map, map_uv(map, fragment));
     }
-    return textureSampleBias(texels, filtering, map_uv(map, fragment), -1.0); #if FINER_TEXELS
-    return textureSample(texels, filtering, map_uv(map, fragment)); #if !FINER_TEXELS
+#endif
+    return sample_map(map, map_uv(map, fragment));
 }
 
-// The alpha for a mask to test. A mean over many texels would lose every wire and leaf that is thinner than a pixel,
-// so this takes one texel from under the pixel: each then passes as often as the share that it covers.
-fn unfiltered_alpha(texels: texture_2d<f32>, map: u32, fragment: Fragment, filtered: f32) -> f32 {
-    let uv = map_uv(map, fragment);
-    let size = vec2f(textureDimensions(texels));
-    let footprint = mat2x2f(dpdx(uv), dpdy(uv));
-    let texels_across = max(length(footprint[0] * size), length(footprint[1] * size));
-    // From the pixel's middle while edges are sharp, and from anywhere in it once a regular pattern could beat with it.
-    let anywhere = vec2f(noise(fragment.pixel.xy), noise(fragment.pixel.yx * 3.0)) - 0.5;
-    let place = wrapped(map, uv + footprint * anywhere * saturate(texels_across / 4.0 - 0.5), size);
-    let alpha = textureLoad(texels, min(vec2u(fract(place) * size), vec2u(size) - 1u), 0).a;
-    return select(filtered, alpha, texels_across > 1.0);
-}
-
-// A vertex stands for the texels all round it, so it reads the level that is 16 texels wide.
-fn read_blurred_map(texels: texture_2d<f32>, filtering: sampler, map: u32, vertex: Fragment) -> vec4f {
-    if map == 0u {
-        return vec4f(1.0);
+fn sample_map(map: u32, uv: vec2f) -> vec4f {
+    switch binding_of(map) {
+        case NO_MAP: { return vec4f(1.0); }
+        case 0u: { return textureSample(first_map, first_sampler, uv); }
+        case 1u: { return textureSample(second_map, second_sampler, uv); }
+        case 2u: { return textureSample(third_map, third_sampler, uv); }
+        case 3u: { return textureSample(fourth_map, fourth_sampler, uv); }
+        case 4u: { return textureSample(fifth_map, fifth_sampler, uv); }
+        default: {
+            let place = wrapped(map, uv, vec2f(textureDimensions(overflow_maps)));
+            return textureSample(overflow_maps, overflow_sampler, place, binding_of(map) - BOUND_MAPS);
+        }
     }
-    return textureSampleLevel(texels, filtering, map_uv(map, vertex), f32(textureNumLevels(texels)) - 5.0);
 }
 
-fn read_extra_map(map: u32, fragment: Fragment) -> vec4f {
-    return read_extra(map, map_uv(map, fragment));
-}
-
-fn read_extra(map: u32, uv: vec2f) -> vec4f {
-    switch select(map >> 10u, 99u, map == 0u) {
-        case 99u: { return vec4f(1.0); }
-        case 0u: { return textureSample(first_extra_map, first_extra_sampler, uv); }
-        case 1u: { return textureSample(second_extra_map, second_extra_sampler, uv); }
-        case 2u: { return textureSample(third_extra_map, third_extra_sampler, uv); }
-        default: { return textureSample(overflow_maps, overflow_sampler, wrapped(map, uv, vec2f(textureDimensions(overflow_maps))), (map >> 10u) - 3u); }
+// One level finer, for a frame that is one of many that are averaged.
+fn sample_finer_map(map: u32, uv: vec2f) -> vec4f {
+    switch binding_of(map) {
+        case NO_MAP: { return vec4f(1.0); }
+        case 0u: { return textureSampleBias(first_map, first_sampler, uv, -1.0); }
+        case 1u: { return textureSampleBias(second_map, second_sampler, uv, -1.0); }
+        case 2u: { return textureSampleBias(third_map, third_sampler, uv, -1.0); }
+        case 3u: { return textureSampleBias(fourth_map, fourth_sampler, uv, -1.0); }
+        case 4u: { return textureSampleBias(fifth_map, fifth_sampler, uv, -1.0); }
+        default: {
+            let place = wrapped(map, uv, vec2f(textureDimensions(overflow_maps)));
+            return textureSampleBias(overflow_maps, overflow_sampler, place, binding_of(map) - BOUND_MAPS, -1.0);
+        }
     }
 }
 
 // For where there are no derivatives: at a vertex, or in the loop over lights.
-fn read_extra_level(map: u32, uv: vec2f, level: f32) -> vec4f {
-    switch select(map >> 10u, 99u, map == 0u) {
-        case 99u: { return vec4f(1.0); }
-        case 0u: { return textureSampleLevel(first_extra_map, first_extra_sampler, uv, level); }
-        case 1u: { return textureSampleLevel(second_extra_map, second_extra_sampler, uv, level); }
-        case 2u: { return textureSampleLevel(third_extra_map, third_extra_sampler, uv, level); }
-        default: { return textureSampleLevel(overflow_maps, overflow_sampler, wrapped(map, uv, vec2f(textureDimensions(overflow_maps))), (map >> 10u) - 3u, level); }
+fn sample_map_level(map: u32, uv: vec2f, level: f32) -> vec4f {
+    switch binding_of(map) {
+        case NO_MAP: { return vec4f(1.0); }
+        case 0u: { return textureSampleLevel(first_map, first_sampler, uv, level); }
+        case 1u: { return textureSampleLevel(second_map, second_sampler, uv, level); }
+        case 2u: { return textureSampleLevel(third_map, third_sampler, uv, level); }
+        case 3u: { return textureSampleLevel(fourth_map, fourth_sampler, uv, level); }
+        case 4u: { return textureSampleLevel(fifth_map, fifth_sampler, uv, level); }
+        default: {
+            let place = wrapped(map, uv, vec2f(textureDimensions(overflow_maps)));
+            return textureSampleLevel(overflow_maps, overflow_sampler, place, binding_of(map) - BOUND_MAPS, level);
+        }
     }
 }
 
-// For reading with a sampler that repeats, as the array's layers do, or with none. 1 mirrors and 2 clamps.
+// A vertex stands for the texels all round it, so it reads the level that is 16 texels wide.
+fn read_blurred_map(map: u32, vertex: Fragment) -> vec4f {
+    // Only the first four slots are read so, and they have no later binding.
+    let level_counts = vec4u(
+        textureNumLevels(first_map),
+        textureNumLevels(second_map),
+        textureNumLevels(third_map),
+        textureNumLevels(fourth_map),
+    );
+    return sample_map_level(map, map_uv(map, vertex), f32(level_counts[min(binding_of(map), 3u)]) - 5.0);
+}
+
+// The alpha for a mask to test. A mean over many texels would lose every wire and leaf that is thinner than a pixel,
+// so this takes one texel from under the pixel: each then passes as often as the share that it covers.
+fn unfiltered_alpha(fragment: Fragment, filtered: f32) -> f32 {
+    // The base colour is the first slot, so it has the first binding.
+    let uv = map_uv(#{MAP_BASE_COLOR}, fragment);
+    let size = vec2f(textureDimensions(first_map));
+    let footprint = mat2x2f(dpdx(uv), dpdy(uv));
+    let texels_across = max(length(footprint[0] * size), length(footprint[1] * size));
+    // From the pixel's middle while edges are sharp, and from anywhere in it once a regular pattern could beat with it.
+    let anywhere = vec2f(interleaved_noise(fragment.pixel.xy), interleaved_noise(fragment.pixel.yx * 3.0)) - 0.5;
+    let place = wrapped(#{MAP_BASE_COLOR}, uv + footprint * anywhere * saturate(texels_across / 4.0 - 0.5), size);
+    let alpha = textureLoad(first_map, min(vec2u(fract(place) * size), vec2u(size) - 1u), 0).a;
+    return select(filtered, alpha, texels_across > 1.0);
+}
+
+// For reading with a sampler that repeats, as the array's layers do, or with none.
 fn wrapped(map: u32, uv: vec2f, size: vec2f) -> vec2f {
-    let rows = material.placements[extractBits(map, 5u, 5u)];
+    let rows = uv_transform_of(map);
     let wrap = vec2f(rows[0].w, rows[1].w);
     let edge = 0.5 / size;
-    let folded = select(uv, 1.0 - abs(2.0 * fract(uv * 0.5) - 1.0), wrap == vec2f(1.0));
-    return select(clamp(folded, edge, 1.0 - edge), uv, wrap == vec2f(0.0));
+    let folded = select(uv, 1.0 - abs(2.0 * fract(uv * 0.5) - 1.0), wrap == vec2f(WRAP_MIRROR));
+    return select(clamp(folded, edge, 1.0 - edge), uv, wrap == vec2f(WRAP_REPEAT));
 }

@@ -1,10 +1,16 @@
-const PI = 3.14159265;
+// Small things that many shaders need.
+
+const PI: f32 = 3.14159265;
 
 // Under half of the largest half float, so that emission plus light still fits in RT3.
-const BRIGHTEST = 32000.0;
+const BRIGHTEST: f32 = 32000.0;
 
-fn max3(v: vec3f) -> f32 {
+fn max_component(v: vec3f) -> f32 {
     return max(v.x, max(v.y, v.z));
+}
+
+fn min_component(v: vec3f) -> f32 {
+    return min(v.x, min(v.y, v.z));
 }
 
 // Zero stays zero, where `normalize` would give NaN.

@@ -1,5 +1,6 @@
 // Importance sampling of the GGX lobe, in a frame whose normal is +Z.
-#import lib/math
+
+#import lib::math::PI
 
 fn hammersley(index: u32, count: u32) -> vec2f {
     return vec2f(f32(reverseBits(index)) / 4294967296.0, (f32(index) + 0.5) / f32(count));

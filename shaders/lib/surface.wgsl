@@ -1,12 +1,14 @@
-#import lib/math
+// What a material gives, and lighting takes.
 
-// All that lighting knows of a material. RT0-RT3 hold exactly this.
+#import lib::math::max_component
+
+// All that lighting knows of a material. RT0-RT3 hold it but for alpha, and with F90 as a flag.
 struct Surface {
     diffuse: vec3f,
-    // Specular reflectance, head on.
-    f0: vec3f,
-    // And at grazing angles.
-    f90: f32,
+    // F0, the specular reflectance head on. naga_oil lets no shared name end in a digit.
+    f0_: vec3f,
+    // F90, the same at grazing angles.
+    f90_: f32,
     // Perceptual, at least MIN_ROUGHNESS.
     roughness: f32,
     occlusion: f32,
@@ -19,12 +21,12 @@ struct Surface {
 }
 
 // A point light's highlight needs some width to be seen at all. This value is exact in RT1's eight bits.
-const MIN_ROUGHNESS = 12.0 / 255.0;
+const MIN_ROUGHNESS: f32 = 12.0 / 255.0;
 
 // An index of refraction of 1.5.
-const DIELECTRIC_F0 = 0.04;
+const DIELECTRIC_REFLECTANCE: f32 = 0.04;
 
 // A reflection that KHR_materials_specular has weakened is as much weaker at every angle.
-fn f90_of(f0: vec3f, is_weakened: bool) -> f32 {
-    return select(1.0, saturate(max3(f0) / DIELECTRIC_F0), is_weakened);
+fn f90_of(f0_: vec3f, is_weakened: bool) -> f32 {
+    return select(1.0, saturate(max_component(f0_) / DIELECTRIC_REFLECTANCE), is_weakened);
 }

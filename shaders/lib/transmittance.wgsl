@@ -1,18 +1,16 @@
 // How much of a blended fragment shows through the listed ones in front of it.
-#import lib/surroundings
+
+#import lib::fragment_lists::{ALPHA_STEPS, alpha_of_key, list_index, listed_depth}
+#import lib::lighting_inputs::{fragment_lists, list_layout}
+#import shared::{LISTED_FRAGMENTS, LIST_ALPHA_BITS}
 
 // Discards a fragment that does not show at all.
-fn transmittance_to(pixel: vec4f, sample_mask: u32) -> f32 {
-    let depth = listed_depth(list_layout, pixel.z);
-    let covered = covered_samples(list_layout, sample_mask);
-    var sum = 0.0;
-    for (var rest = covered; rest != 0u; rest &= rest - 1u) {
-        sum += transmittance_in(list_index(list_layout, pixel.xy, firstTrailingBit(rest)), depth);
-    }
-    if sum == 0.0 {
+fn transmittance_to(pixel: vec4f, sample: u32) -> f32 {
+    let share = transmittance_in(list_index(list_layout, pixel.xy, sample), listed_depth(list_layout, pixel.z));
+    if share == 0.0 {
         discard;
     }
-    return sum / f32(countOneBits(covered));
+    return share;
 }
 
 fn transmittance_in(list: u32, depth: u32) -> f32 {
@@ -26,21 +24,21 @@ fn transmittance_in(list: u32, depth: u32) -> f32 {
     loop {
         key = fragment_lists[list].keys[slot];
         let alpha = alpha_of_key(key);
-        if key >> ALPHA_BITS > depth {
+        if key >> LIST_ALPHA_BITS > depth {
             in_front *= 1.0 - alpha;
-        } else if key >> ALPHA_BITS == depth {
+        } else if key >> LIST_ALPHA_BITS == depth {
             peers++;
             peers_alpha += alpha;
             peers_transmittance *= 1.0 - alpha;
         }
         continuing {
             slot++;
-            break if key >> ALPHA_BITS < depth || slot == LISTED_FRAGMENTS;
+            break if key >> LIST_ALPHA_BITS < depth || slot == LISTED_FRAGMENTS;
         }
     }
     if peers == 0u {
         // The list has room for it, so it was left out.
-        if key >> ALPHA_BITS < depth {
+        if key >> LIST_ALPHA_BITS < depth {
             return 0.0;
         }
         peers_alpha = f32(fragment_lists[list].tail_alpha) / ALPHA_STEPS;

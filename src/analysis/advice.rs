@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::figures::{counted, percent, rounded};
 use crate::{
     gpu::Gpu,
-    render::{Stage, View, ViewTarget, inspect::identify, with_longer_side},
+    render::{Stage, inspect::identify, with_longer_side},
     scene::{camera::Camera, light::LightKind, settings::Settings},
 };
 
@@ -140,9 +140,8 @@ fn object_item(stage: &Stage, index: usize, finding: String) -> Item {
 
 impl Survey {
     fn take(gpu: &Gpu, stage: &Stage, camera: Camera, settings: &Settings) -> Result<Self> {
-        let target = &mut ViewTarget::new(gpu, with_longer_side(settings.size, LONGER_SIDE))?;
-        let [opaque, blended] = identify(gpu, stage, View { camera, settings, target })?;
-        let mut pixels: Vec<_> = opaque.into_iter().zip(blended).collect();
+        let hits = identify(gpu, stage, camera, settings, with_longer_side(settings.size, LONGER_SIDE))?;
+        let mut pixels: Vec<_> = hits.opaque.into_iter().zip(hits.transparent).collect();
         // In random order, so that stopping early still samples the whole picture evenly.
         fastrand::Rng::with_seed(0).shuffle(&mut pixels);
 

@@ -1,4 +1,4 @@
-//! A sweep's plot as lines, dots and words, which the window paints and the report writes as SVG.
+//! A sweep's plot as lines, dots and words, which the report writes as SVG.
 
 use glam::{Vec2, vec2};
 
@@ -95,7 +95,7 @@ pub fn lay_out(curves: &Curves, size: Vec2) -> Vec<(Mark, Color)> {
 }
 
 /// Round times, from just under the shortest to just over the longest.
-fn time_ticks(curves: &Curves) -> Vec<f64> {
+pub fn time_ticks(curves: &Curves) -> Vec<f64> {
     let times = curves.series.iter().flat_map(|series| &series.frame_ms).map(|time| (time.min, time.p95));
     let (low, high) = times.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((1.0, 100.0));
     let round: Vec<f64> =

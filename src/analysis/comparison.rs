@@ -8,14 +8,15 @@ use super::{
     advice::{Topic, advise},
     contest::Contest,
     difference::{Difference, Snapshot},
-    headless::TimedFrame,
     light_counts::LightsPerPixel,
     sweep::Curves,
+    timed_frame::TimedFrame,
     timing::Spread,
     verdict::{Standing, verdict},
 };
 use crate::{
     gpu::{FrameRecord, Gpu},
+    render::paths::{ORACLE, QUICK_ORACLE},
     render::{Moment, Stage, View, ViewTarget, step_down},
     scene::settings::{RenderPath, Settings},
 };
@@ -148,11 +149,7 @@ impl Comparison {
 
 /// `reference` may take minutes, so `forward-plus`, which is tested to give its picture, stands in where it can.
 fn ground_truth_path(gpu: &Gpu, settings: &Settings, contest: &Contest) -> RenderPath {
-    let has_reference = contest.entries.iter().any(|entry| entry.contender.settings.path == RenderPath::Reference);
-    let (runnable, _) = step_down(gpu, &Settings { path: RenderPath::ForwardPlus, ..settings.clone() });
-    if has_reference || runnable.path != RenderPath::ForwardPlus {
-        RenderPath::Reference
-    } else {
-        RenderPath::ForwardPlus
-    }
+    let has_reference = contest.entries.iter().any(|entry| entry.contender.settings.path == ORACLE);
+    let (runnable, _) = step_down(gpu, &Settings { path: QUICK_ORACLE, ..settings.clone() });
+    if has_reference || runnable.path != QUICK_ORACLE { ORACLE } else { QUICK_ORACLE }
 }

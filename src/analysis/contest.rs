@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{
-    headless::TimedFrame,
+    timed_frame::TimedFrame,
     timing::{Spread, typical_frame},
 };
 use crate::{

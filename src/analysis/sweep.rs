@@ -15,7 +15,7 @@ use crate::{
     render::{Stage, View, ViewTarget, palette, with_longer_side},
     scene::{
         camera::Camera,
-        settings::{RenderPath, Settings, choice},
+        settings::{Settings, choice},
     },
 };
 
@@ -158,7 +158,7 @@ impl Sweep {
     }
 
     fn count_lights(&self, gpu: &Gpu, stage: &Stage, shared: &Settings) -> Result<LightsPerPixel> {
-        let settings = &Settings { path: RenderPath::Deferred, ..shared.clone() };
+        let settings = &Settings { path: Settings::default().path, ..shared.clone() };
         let target = &mut ViewTarget::new(gpu, with_longer_side(shared.size, COUNTING_SIDE))?;
         let camera = match self.camera {
             Some(camera) => camera,
@@ -295,6 +295,7 @@ fn last_crossing(points: &[LogPoint]) -> Option<DVec2> {
 
 #[test]
 fn a_path_that_grows_faster_is_overtaken_and_then_left_out() {
+    use crate::scene::settings::RenderPath;
     let contenders = [RenderPath::Deferred, RenderPath::Forward]
         .map(|path| Contender::named_after_its_path(Settings { path, ..Settings::default() }));
     let mut curves = Sweep::new(Axis::Lights, contenders.to_vec(), None).curves;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::headless::TimedFrame;
+use super::timed_frame::TimedFrame;
 
 // The format knows only threads, so each track is one.
 const CPU_TRACK: u32 = 1;

@@ -2,10 +2,10 @@
 
 use super::{
     contest::Contender,
-    figures::{counted, decibels, milliseconds},
+    figures::{decibels, milliseconds},
     timing::{is_tie, median},
 };
-use crate::scene::settings::RenderPath;
+use crate::render::paths::row_of;
 
 /// From here up, a difference shows only in a heat map.
 pub const RIGHT_DECIBELS: f64 = 40.0;
@@ -33,15 +33,8 @@ impl Standing {
     /// What is wrong with its picture, as the end of a sentence.
     fn loss(&self) -> String {
         let settings = &self.contender.settings;
-        let cause = match (settings.path, settings.pixel_lights) {
-            (RenderPath::Forward, Some(most)) => {
-                format!("loses the highlights and detail of all but {} on each object", counted(most.into(), "light"))
-            }
-            (RenderPath::VertexLit, _) => {
-                "loses normal maps, shadows and all light that falls between vertices".to_owned()
-            }
-            _ => "gives another picture".to_owned(),
-        };
+        let cause = (row_of(settings.path).loses)(settings)
+            .map_or("gives another picture".to_owned(), |lost| format!("loses {lost}"));
         format!("{cause} ({}, FLIP {:.3})", decibels(self.psnr), self.flip)
     }
 }
@@ -101,6 +94,7 @@ fn describe_wrong_picture(wrong: &Standing, best: &Standing) -> String {
 
 #[test]
 fn a_fast_wrong_picture_does_not_win() {
+    use crate::scene::settings::RenderPath;
     let standing = |path, ms: f64, psnr| Standing {
         contender: Contender::named_after_its_path(crate::scene::settings::Settings { path, ..Default::default() }),
         times: vec![ms; 10],

@@ -3,7 +3,6 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
-
 use wgpu::CurrentSurfaceTexture;
 use winit::{
     dpi::{LogicalSize, PhysicalSize},
@@ -12,13 +11,14 @@ use winit::{
     window::Window,
 };
 
-use super::{painter::Painter, theme, viewer::Viewer};
-use crate::gpu::{AdapterChoice, Gpu, NO_ADAPTER, Texture};
+use super::{picture::ShownPictures, theme, viewer::Viewer};
+use crate::gpu::{AdapterChoice, Gpu, NO_ADAPTER};
 
 const RETRY: Duration = Duration::from_millis(100);
 
 pub struct Display {
-    painter: Painter,
+    renderer: egui_wgpu::Renderer,
+    pictures: ShownPictures,
     input: egui_winit::State,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
@@ -42,7 +42,7 @@ impl Display {
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm]
             .into_iter()
-            .find(|it| formats.contains(it));
+            .find(|format| formats.contains(format));
         configuration.format = plain.unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
 
@@ -51,17 +51,34 @@ impl Display {
         context.set_zoom_factor(zoom);
         context.add_font_provider(Arc::new(egui_system_font_provider::SystemFontProvider::new()));
         // For other threads. What the interface itself asks for comes back in each frame's output.
-        let (waker, own_thread) = (Arc::downgrade(&window), std::thread::current().id());
+        let waker = Arc::downgrade(&window);
+        let own_thread = std::thread::current().id();
         context.set_request_repaint_callback(move |_| {
-            waker.upgrade().filter(|_| std::thread::current().id() != own_thread).inspect(|it| it.request_redraw());
+            if std::thread::current().id() != own_thread
+                && let Some(window) = waker.upgrade()
+            {
+                window.request_redraw();
+            }
         });
-        let (scale, texture_limit) =
-            (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
+        let scale = window.scale_factor() as f32;
+        let texture_limit = gpu.device.limits().max_texture_dimension_2d as usize;
         let input =
             egui_winit::State::new(context, egui::ViewportId::ROOT, &window, Some(scale), None, Some(texture_limit));
         window.request_redraw();
-        let painter = Painter::default();
-        Ok(Self { painter, input, surface, configuration, instance, gpu, window, title: String::new(), hidden: false })
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let renderer = egui_wgpu::Renderer::new(&gpu.device, configuration.format, options);
+        Ok(Self {
+            renderer,
+            pictures: ShownPictures::default(),
+            input,
+            surface,
+            configuration,
+            instance,
+            gpu,
+            window,
+            title: String::new(),
+            hidden: false,
+        })
     }
 
     /// Gives back all that is on the device, whoever still holds it.
@@ -90,14 +107,19 @@ impl Display {
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| viewer.show(ui));
         self.input.handle_platform_output(&self.window, output.platform_output);
         for (id, changes) in output.textures_delta.set.drain() {
-            changes.iter().for_each(|change| self.painter.update_texture(&self.gpu, id, change));
+            for change in &changes {
+                self.renderer.update_texture(&self.gpu.device, &self.gpu.queue, id, change);
+            }
         }
         let unused = std::mem::take(&mut output.textures_delta.free);
         let viewer_pause = viewer.draw();
 
+        self.pictures.resolve(&self.gpu, &mut self.renderer, &mut output.shapes, output.pixels_per_point);
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
         let is_presented = self.present(size, &shapes, output.pixels_per_point)?;
-        unused.into_iter().for_each(|id| self.painter.free_texture(id));
+        for id in &unused {
+            self.renderer.free_texture(id);
+        }
         if self.title != viewer.title() {
             self.title = viewer.title();
             self.window.set_title(&self.title);
@@ -118,16 +140,41 @@ impl Display {
         let Some(texture) = self.acquire(size)? else { return Ok(false) };
         let gpu = self.gpu.clone();
         let presented = gpu.unless_lost(move || {
-            self.painter.paint(&self.gpu, &Texture::whole(&texture.texture), shapes, scale)?;
+            self.paint(&texture.texture, shapes, scale);
             // Only while unwinding does wgpu let go of a lost device's surface texture, which the surface needs to close.
             if self.gpu.fault().is_some() {
                 std::panic::resume_unwind(Box::new(()));
             }
             self.window.pre_present_notify();
             self.gpu.queue.present(texture);
-            Ok(true)
         });
-        presented.unwrap_or(Ok(false))
+        Ok(presented.is_ok())
+    }
+
+    fn paint(&mut self, target: &wgpu::Texture, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) {
+        let Gpu { device, queue, .. } = &*self.gpu;
+        let screen =
+            egui_wgpu::ScreenDescriptor { size_in_pixels: [target.width(), target.height()], pixels_per_point };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let uploads = self.renderer.update_buffers(device, queue, &mut encoder, shapes, &screen);
+
+        let [r, g, b, a] = theme::PANEL.to_normalized_gamma_f32().map(f64::from);
+        let attachment = wgpu::RenderPassColorAttachment {
+            view: &target.create_view(&Default::default()),
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations {
+                load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+                store: wgpu::StoreOp::Store,
+            },
+        };
+        let descriptor = wgpu::RenderPassDescriptor {
+            label: Some("interface"),
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
+        };
+        self.renderer.render(&mut encoder.begin_render_pass(&descriptor).forget_lifetime(), shapes, &screen);
+        self.gpu.submit(uploads.into_iter().chain([encoder.finish()]));
     }
 
     fn acquire(&mut self, PhysicalSize { width, height }: PhysicalSize<u32>) -> Result<Option<wgpu::SurfaceTexture>> {

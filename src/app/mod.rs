@@ -8,7 +8,6 @@ mod job;
 mod keys;
 mod navigation;
 mod notices;
-mod painter;
 mod pane;
 mod panels;
 mod picture;
@@ -43,6 +42,7 @@ use display::Display;
 pub use files::Library;
 pub use preferences::Preferences;
 pub use viewer::Viewer;
+#[cfg(feature = "internals")]
 pub use world::World;
 
 /// A driver that has been reset takes some seconds to come back.

@@ -10,6 +10,7 @@ use crate::{
     gpu::Gpu,
     import::is_built_in,
     render::ViewTarget,
+    render::paths::rival_of,
     scene::settings::{Environment, Settings},
 };
 
@@ -36,7 +37,7 @@ pub fn render_command(world: &World, document: &Document) -> Result<String> {
     }
     // A camera's own path gives way only to a flag. A base with another path makes sure that there is one.
     if world.stage.scene.cameras.iter().any(|camera| camera.path.is_some()) {
-        base.path = settings.path.other();
+        base.path = rival_of(settings.path);
     }
     let flags = Settings { size: world.settings.size, ..settings }.changes_from(&base);
     let scene = anywhere(document.path())?;

@@ -17,11 +17,9 @@ use super::{
     preferences::Preferences,
     share, theme,
     tools::{Tab, Tools, sooner},
-    world::World,
 };
 use crate::{
     gpu::{Fault, Gpu},
-    render::{Stage, ViewTarget},
     scene::settings::{Choice, Settings},
 };
 
@@ -75,21 +73,6 @@ impl Viewer {
 
     pub fn open_first(&mut self) {
         self.files.open_first();
-    }
-
-    /// Shows a scene that was made in memory.
-    pub fn adopt(&mut self, name: PathBuf, stage: Stage, settings: Settings) {
-        self.tools = Some(Tools::new(&settings));
-        self.files.adopt(name, stage, settings);
-    }
-
-    pub fn world(&mut self) -> Option<&mut World> {
-        self.files.open.as_mut().map(|open| &mut open.world)
-    }
-
-    /// Those whose pictures the open tab shows.
-    pub fn targets(&mut self) -> Vec<&ViewTarget> {
-        self.tools.as_mut().map_or(Vec::new(), |tools| tools.get(self.tab).targets())
     }
 
     pub fn title(&self) -> String {
@@ -297,4 +280,23 @@ fn tab_chosen_by_key(ui: &Ui) -> Option<Tab> {
     }
     let index = TAB_KEYS.iter().position(|&key| ui.input(|input| input.key_pressed(key)))?;
     Tab::ALL.get(index).copied()
+}
+
+/// What the tests drive it with.
+#[cfg(feature = "internals")]
+impl Viewer {
+    /// Shows a scene that was made in memory.
+    pub fn adopt(&mut self, name: PathBuf, stage: crate::render::Stage, settings: Settings) {
+        self.tools = Some(Tools::new(&settings));
+        self.files.adopt(name, stage, settings);
+    }
+
+    pub fn world(&mut self) -> Option<&mut super::World> {
+        self.files.open.as_mut().map(|open| &mut open.world)
+    }
+
+    /// Those whose pictures the open tab shows.
+    pub fn targets(&mut self) -> Vec<&crate::render::ViewTarget> {
+        self.tools.as_mut().map_or(Vec::new(), |tools| tools.get(self.tab).targets())
+    }
 }

@@ -215,13 +215,13 @@ impl World {
         let scene = &self.stage.scene;
         let of_materials = scene.materials.iter().filter_map(|material| material.shader.as_deref());
         let mut shaders = of_materials.chain(scene.effects.iter().map(|effect| &effect.shader));
-        self.duration() > 0.0 || self.settings.lights > 0 || shaders.any(|shader| shader.code.contains("time("))
+        self.duration() > 0.0 || self.settings.lights > 0 || shaders.any(|shader| shader.reads_time())
     }
 
     pub fn camera(&self) -> Result<Camera> {
         match &self.free_camera {
             Some(free) => Ok(free.camera(&self.stage.subject)),
-            None => self.stage.camera(&self.settings),
+            None => Ok(self.stage.camera(&self.settings)?),
         }
     }
 

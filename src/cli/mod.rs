@@ -73,6 +73,8 @@ impl std::fmt::Display for WrongUsage {
 }
 
 pub fn main() -> ExitCode {
+    crate::gpu::hush_panics_over_faults();
+    crate::import::hush_panics_of_decoders();
     let started = Instant::now();
     let mut grammar = Cli::command();
     let matches = grammar.get_matches_mut();

@@ -6,8 +6,12 @@ mod picture;
 mod sequence;
 mod tiles;
 
-pub use file::{UniqueNames, ensure_writable, real_path, unused_path, write_whole};
-pub use layers::Layers;
-pub use picture::{Picture, png};
-pub use sequence::Sequence;
-pub use tiles::ensure_drawable;
+pub use picture::Picture;
+
+internal! {
+    file::{UniqueNames, ensure_writable, real_path, unused_path, write_whole},
+    layers::Layers,
+    picture::png,
+    sequence::Sequence,
+    tiles::ensure_drawable,
+}

@@ -6,6 +6,7 @@ use png::ColorType;
 
 use super::tiles::draw_in_tiles;
 use crate::{
+    error::Error,
     gpu::Gpu,
     render::{Stage, ViewTarget},
     scene::{camera::Camera, settings::Settings},
@@ -19,12 +20,13 @@ pub struct Picture {
 
 impl Picture {
     /// The best that the settings allow, of the stage as it stands.
-    pub fn draw(gpu: &Gpu, stage: &Stage, camera: Camera, settings: &Settings) -> Result<Self> {
+    pub fn draw(gpu: &Gpu, stage: &Stage, camera: Camera, settings: &Settings) -> Result<Self, Error> {
         let pixels = draw_in_tiles(gpu, stage, camera, settings, ViewTarget::new, |target| target.read_picture(gpu))?;
         Ok(Self { size: settings.size, pixels })
     }
 
     /// The last frame that was drawn into the target.
+    #[doc(hidden)]
     pub fn of(gpu: &Gpu, target: &ViewTarget) -> Result<Self> {
         Ok(Self { size: target.size(), pixels: target.read_picture(gpu)? })
     }

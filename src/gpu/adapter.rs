@@ -1,7 +1,9 @@
 //! Which graphics adapter to draw with.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::Result;
 use wgpu::Backends;
+
+use crate::error::ErrorKind;
 
 pub const NO_ADAPTER: &str = "no graphics adapter was found: latelight needs a Vulkan, Metal or Direct3D 12 driver \
                               (on Debian and Ubuntu, install mesa-vulkan-drivers)";
@@ -28,13 +30,13 @@ impl AdapterChoice {
     /// At least one.
     pub fn all(&self, instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>> {
         let all = pollster::block_on(instance.enumerate_adapters(Backends::all()));
-        match self.backend {
-            Some(backend) if all.is_empty() => {
-                bail!("no graphics adapter has the backend {backend}; `latelight adapters` lists them")
-            }
-            _ => ensure!(!all.is_empty(), NO_ADAPTER),
+        if !all.is_empty() {
+            return Ok(all);
         }
-        Ok(all)
+        Err(ErrorKind::NoAdapter.because(match self.backend {
+            Some(backend) => format!("no graphics adapter has the backend {backend}; `latelight adapters` lists them"),
+            None => NO_ADAPTER.to_owned(),
+        }))
     }
 
     pub fn find(&self, instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<wgpu::Adapter> {
@@ -45,13 +47,16 @@ impl AdapterChoice {
                 compatible_surface: surface,
                 ..Default::default()
             };
-            return pollster::block_on(instance.request_adapter(&options)).ok().context(NO_ADAPTER);
+            let fastest = pollster::block_on(instance.request_adapter(&options));
+            return fastest.map_err(|_| ErrorKind::NoAdapter.because(NO_ADAPTER));
         };
         let numbered = wanted.parse().ok().and_then(|index: usize| all.get(index));
-        let named = || all.iter().find(|it| name_of(it).to_lowercase().contains(&wanted.to_lowercase()));
-        numbered.or_else(named).cloned().with_context(|| {
-            let known: Vec<_> = all.iter().enumerate().map(|(index, it)| format!("{index} {}", name_of(it))).collect();
-            format!("there is no adapter {wanted:?}; the adapters are {}", known.join(", "))
+        let named = || all.iter().find(|adapter| name_of(adapter).to_lowercase().contains(&wanted.to_lowercase()));
+        numbered.or_else(named).cloned().ok_or_else(|| {
+            let known: Vec<_> =
+                (0..).zip(&all).map(|(index, adapter)| format!("{index} {}", name_of(adapter))).collect();
+            ErrorKind::NoAdapter
+                .because(format!("there is no adapter {wanted:?}; the adapters are {}", known.join(", ")))
         })
     }
 }

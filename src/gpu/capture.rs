@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::UVec2;
-
-use super::Pipeline;
+use super::{pipeline::Pipeline, rectangle::Rectangle};
 
 /// One draw or dispatch.
 #[derive(Clone, Default)]
@@ -17,8 +15,7 @@ pub struct Step {
     /// Of an additive draw.
     pub added_light: Option<u32>,
     pub triangles: u64,
-    /// The first and last pixel.
-    pub scissor: Option<[UVec2; 2]>,
+    pub scissor: Option<Rectangle>,
 }
 
 /// Lists every step of a frame, and lets those up to `last` reach the GPU.
@@ -31,13 +28,11 @@ impl Capture {
     pub fn has_stopped(&self) -> bool {
         self.steps.len() > self.last
     }
-}
 
-/// Whether the step should run.
-pub(super) fn admit(capture: Option<&mut Capture>, step: impl FnOnce() -> Step) -> bool {
-    capture.is_none_or(|capture| {
-        let runs = !capture.has_stopped();
-        capture.steps.push(step());
+    /// Returns whether the step should run.
+    pub fn admit(&mut self, step: Step) -> bool {
+        let runs = !self.has_stopped();
+        self.steps.push(step);
         runs
-    })
+    }
 }

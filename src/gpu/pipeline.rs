@@ -1,70 +1,19 @@
-//! Pipelines, described as values and compiled on first use.
+//! Pipelines, compiled on first use and then kept.
 
 use std::{
+    borrow::Cow,
     collections::HashMap,
     sync::{Arc, Mutex},
 };
 
-use super::{Gpu, Switches};
+use super::{
+    Gpu,
+    library::ShaderVariant,
+    link::UserCode,
+    program::{FULL_SCREEN, Program, VertexStream},
+};
 
-/// What a draw runs, apart from the formats of the pass that it is in.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Program {
-    pub shader: &'static str,
-    pub vertex: &'static str,
-    pub fragment: Option<&'static str>,
-    pub switches: Switches,
-    pub streams: Vec<VertexStream>,
-    pub primitive: wgpu::PrimitiveState,
-    /// For the last colour target. The others are overwritten.
-    pub blend: Option<wgpu::BlendState>,
-    pub depth_test: wgpu::CompareFunction,
-    pub depth_write: bool,
-    /// Brings a triangle's depth nearer by its change over this many sixteenths of a pixel.
-    pub slope_bias: i8,
-    pub color_mask: wgpu::ColorWrites,
-    pub stencil: wgpu::StencilFaceState,
-    /// A user's code.
-    pub plug: Option<Arc<str>>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct VertexStream {
-    pub stride: u64,
-    pub step: wgpu::VertexStepMode,
-    pub attributes: Vec<wgpu::VertexAttribute>,
-}
-
-impl Program {
-    /// Runs `fragment` at every pixel, at the far plane. The shader must import lib/full_screen.
-    pub fn full_screen(shader: &'static str, fragment: &'static str, switches: Switches) -> Self {
-        Self {
-            shader,
-            vertex: "full_screen",
-            fragment: Some(fragment),
-            switches,
-            streams: Vec::new(),
-            primitive: Default::default(),
-            blend: None,
-            depth_test: wgpu::CompareFunction::Always,
-            depth_write: false,
-            slope_bias: 0,
-            color_mask: wgpu::ColorWrites::ALL,
-            stencil: wgpu::StencilFaceState::IGNORE,
-            plug: None,
-        }
-    }
-
-    pub fn source(&self) -> String {
-        super::compose::compose(self.shader, &self.switches, self.plug.as_deref())
-    }
-
-    /// Overwrites depth alone: with what `fragment` gives, or with the far plane.
-    pub fn depth_fill(shader: &'static str, fragment: Option<&'static str>) -> Self {
-        Self { fragment, depth_write: true, ..Self::full_screen(shader, "", Vec::new()) }
-    }
-}
-
+/// Of a pass's attachments.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Formats {
     pub colors: Vec<wgpu::TextureFormat>,
@@ -78,22 +27,34 @@ pub struct Pipeline {
     pub program: Program,
 }
 
+/// A shader on the device. Pipelines that differ only in their state share one.
+#[derive(Clone)]
+struct Module {
+    raw: wgpu::ShaderModule,
+    layout: wgpu::PipelineLayout,
+}
+
 #[derive(Default)]
 pub(super) struct Pipelines {
+    modules: Mutex<HashMap<(ShaderVariant, Option<UserCode>), Module>>,
     render: Mutex<HashMap<(Program, Formats), Arc<Pipeline>>>,
-    compute: Mutex<HashMap<(&'static str, &'static str, Switches), wgpu::ComputePipeline>>,
+    compute: Mutex<HashMap<(ShaderVariant, &'static str), wgpu::ComputePipeline>>,
+}
+
+fn compose(shader: &ShaderVariant, user_code: Option<&UserCode>) -> naga::Module {
+    let host = shader.compose();
+    match user_code {
+        Some(code) => code.link_into(shader, &host),
+        None => host,
+    }
 }
 
 impl Gpu {
-    /// All that has been drawn with so far.
-    pub fn programs(&self) -> Vec<Program> {
-        self.pipelines
-            .render
-            .lock()
-            .expect("no panic under the lock")
-            .keys()
-            .map(|(program, _)| program.clone())
-            .collect()
+    /// Every shader that has been compiled so far, with its module.
+    #[doc(hidden)]
+    pub fn compiled_shaders(&self) -> Vec<(ShaderVariant, naga::Module)> {
+        let modules = self.pipelines.modules.lock().expect("no panic under the lock");
+        modules.keys().map(|(shader, user_code)| (shader.clone(), compose(shader, user_code.as_ref()))).collect()
     }
 
     pub(super) fn render_pipeline(&self, program: Program, formats: &Formats) -> Arc<Pipeline> {
@@ -104,53 +65,62 @@ impl Gpu {
         pipelines.entry((program, formats.clone())).or_insert_with_key(compile).clone()
     }
 
-    pub(super) fn compute_pipeline(
-        &self,
-        shader: &'static str,
-        entry: &'static str,
-        switches: &Switches,
-    ) -> wgpu::ComputePipeline {
+    pub(super) fn compute_pipeline(&self, shader: &ShaderVariant, entry: &'static str) -> wgpu::ComputePipeline {
         let mut pipelines = self.pipelines.compute.lock().expect("no panic under the lock");
         let compile = || {
-            let shader = self.shader(shader, switches, None);
+            self.count_creation("pipeline", shader.file);
+            let module = self.module(shader, None);
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(entry),
-                layout: Some(&shader.layout),
-                module: shader.module(),
+                layout: Some(&module.layout),
+                module: &module.raw,
                 entry_point: Some(entry),
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    constants: &shader.constants(switches),
-                    ..Default::default()
-                },
+                compilation_options: Default::default(),
                 cache: None,
             })
         };
-        pipelines.entry((shader, entry, switches.clone())).or_insert_with(compile).clone()
+        pipelines.entry((shader.clone(), entry)).or_insert_with(compile).clone()
+    }
+
+    fn module(&self, shader: &ShaderVariant, user_code: Option<&UserCode>) -> Module {
+        let mut modules = self.pipelines.modules.lock().expect("no panic under the lock");
+        let create = || {
+            log::debug!("compiling {}.wgsl with {:?}", shader.file, shader.defs.names_of_those_set());
+            let composed = compose(shader, user_code);
+            let layout = self.layouts.of_pipeline(&self.device, shader, &composed);
+            let source = wgpu::ShaderSource::Naga(Cow::Owned(composed));
+            let raw =
+                self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.file), source });
+            Module { raw, layout }
+        };
+        modules.entry((shader.clone(), user_code.cloned())).or_insert_with(create).clone()
     }
 
     fn compile(&self, program: &Program, formats: &Formats) -> wgpu::RenderPipeline {
-        let shader = self.shader(program.shader, &program.switches, program.plug.as_deref());
-        let constants = shader.constants(&program.switches);
-        let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        self.count_creation("pipeline", program.shader.file);
+        let module = self.module(&program.shader, program.user_code.as_ref());
+        let vertex_module = match program.vertex {
+            Some(_) => module.clone(),
+            None => self.module(&program.shader.of_plain_file(FULL_SCREEN), None),
+        };
         let buffers = program.streams.iter().map(|VertexStream { stride, step, attributes }| {
             Some(wgpu::VertexBufferLayout { array_stride: *stride, step_mode: *step, attributes })
         });
         let mut targets: Vec<_> =
             formats.colors.iter().map(|&format| Some(wgpu::ColorTargetState::from(format))).collect();
         if let Some(Some(last)) = targets.last_mut() {
-            (last.blend, last.write_mask) = (program.blend, program.color_mask);
+            last.blend = program.blend;
+            last.write_mask = program.color_mask;
         }
-        let stencil = formats
-            .depth
-            .filter(|it| it.has_stencil_aspect())
-            .map_or(wgpu::StencilFaceState::IGNORE, |_| program.stencil);
+        let has_stencil = formats.depth.is_some_and(|format| format.has_stencil_aspect());
+        let stencil = if has_stencil { program.stencil } else { wgpu::StencilFaceState::IGNORE };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(program.shader),
-            layout: Some(&shader.layout),
+            label: Some(program.shader.file),
+            layout: Some(&module.layout),
             vertex: wgpu::VertexState {
-                module: shader.module(),
-                entry_point: Some(program.vertex),
-                compilation_options: compilation_options.clone(),
+                module: &vertex_module.raw,
+                entry_point: Some(program.vertex.unwrap_or(FULL_SCREEN)),
+                compilation_options: Default::default(),
                 buffers: &buffers.collect::<Vec<_>>(),
             },
             primitive: program.primitive,
@@ -163,9 +133,9 @@ impl Gpu {
             }),
             multisample: wgpu::MultisampleState { count: formats.samples, ..Default::default() },
             fragment: program.fragment.map(|entry| wgpu::FragmentState {
-                module: shader.module(),
+                module: &module.raw,
                 entry_point: Some(entry),
-                compilation_options,
+                compilation_options: Default::default(),
                 targets: &targets,
             }),
             multiview_mask: None,

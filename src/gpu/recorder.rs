@@ -3,22 +3,43 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use glam::UVec2;
+use bytemuck::NoUninit;
+use glam::{UVec2, UVec4};
+use wgpu::BufferUsages;
 
 use super::{
-    FrameRecord, Gpu, PassRecord, Program, RenderPass, Step, Switches, Texture,
-    capture::{Capture, admit},
+    Gpu,
+    binding::BindGroup,
+    buffer::Buffer,
+    capture::{Capture, Step},
+    library::ShaderVariant,
     pipeline::Formats,
+    pool::{Pool, Scratch, Target},
+    program::Program,
+    record::{FrameRecord, PassRecord},
+    rectangle::Rectangle,
+    render_pass::RenderPass,
+    texture::Texture,
     timestamps::Timestamps,
+    uniforms::{Uniform, Uniforms},
 };
 
 pub struct Recorder<'gpu> {
     pub gpu: &'gpu Gpu,
     encoder: wgpu::CommandEncoder,
+    /// A view's while [`Self::with_pool`] runs, and otherwise one that ends with the recorder.
+    pool: Pool,
+    uniforms: Uniforms,
     passes: Vec<PassRecord>,
     timestamps: Option<Timestamps>,
     capture: Option<Capture>,
     began: Instant,
+}
+
+/// One dispatch of a compute pass.
+pub struct Dispatch<'a> {
+    pub groups: [&'a BindGroup; 2],
+    pub workgroups: [u32; 3],
 }
 
 /// What a render pass draws into.
@@ -50,17 +71,25 @@ impl DepthUse {
     }
 }
 
-impl Attachments<'_> {
+impl<'a> Attachments<'a> {
+    pub fn depth_only(depth: &'a Texture, depth_use: DepthUse) -> Self {
+        Self { colors: &[], clear: false, depth: Some((depth, depth_use)) }
+    }
+
     fn first(&self) -> &Texture {
         self.colors.first().copied().or(self.depth.map(|(depth, _)| depth)).expect("an attachment")
     }
 
-    /// Bytes read and written if each texel is touched once.
-    fn traffic(&self) -> (u64, u64) {
+    /// A pass's record, with the traffic of touching each texel once.
+    fn record(&self, name: &'static str) -> PassRecord {
         let colors: u64 = self.colors.iter().map(|texture| texture.bytes()).sum();
-        let (depth, depth_use) =
-            self.depth.map_or((0, DepthUse::Read), |(depth, depth_use)| (depth.bytes(), depth_use));
-        (depth + if self.clear { 0 } else { colors }, colors + if depth_use == DepthUse::Read { 0 } else { depth })
+        let bytes_read = if self.clear { 0 } else { colors };
+        let mut record = PassRecord { name, bytes_read, bytes_written: colors, ..Default::default() };
+        if let Some((depth, depth_use)) = self.depth {
+            record.bytes_read += depth.bytes();
+            record.bytes_written += if depth_use == DepthUse::Read { 0 } else { depth.bytes() };
+        }
+        record
     }
 }
 
@@ -74,8 +103,16 @@ impl<'gpu> Recorder<'gpu> {
 
     /// For work whose record nobody reads.
     pub fn untimed(gpu: &'gpu Gpu) -> Self {
-        let encoder = gpu.device.create_command_encoder(&Default::default());
-        Self { gpu, encoder, passes: Vec::new(), timestamps: None, capture: None, began: Instant::now() }
+        Self {
+            gpu,
+            encoder: gpu.device.create_command_encoder(&Default::default()),
+            pool: Pool::default(),
+            uniforms: Uniforms::default(),
+            passes: Vec::new(),
+            timestamps: None,
+            capture: None,
+            began: Instant::now(),
+        }
     }
 
     /// Lists every draw and dispatch, and leaves the targets as they stand after step `last`.
@@ -88,25 +125,49 @@ impl<'gpu> Recorder<'gpu> {
         self.began -= shared;
     }
 
-    pub fn render_pass(&mut self, name: &'static str, attachments: Attachments) -> RenderPass<'_> {
-        self.render_pass_on([0.0; 4], name, attachments)
+    /// What `record` asks the recorder for comes from this pool. A submission can hold one frame of each pool.
+    pub fn with_pool<T>(&mut self, pool: &mut Pool, record: impl FnOnce(&mut Self) -> T) -> T {
+        std::mem::swap(&mut self.pool, pool);
+        let outcome = record(self);
+        std::mem::swap(&mut self.pool, pool);
+        outcome
     }
 
-    /// Colours that it clears become `ground`.
-    pub fn render_pass_on(&mut self, ground: [f32; 4], name: &'static str, attachments: Attachments) -> RenderPass<'_> {
-        let [r, g, b, a] = ground.map(f64::from);
+    /// Its contents are undefined until a pass of this frame draws into it.
+    pub fn texture(&mut self, target: Target, size: UVec2) -> Texture {
+        self.pool.texture(self.gpu, target, size)
+    }
+
+    /// Of at least this size, with undefined contents.
+    pub fn scratch(&mut self, scratch: Scratch, bytes: u64) -> Result<Buffer> {
+        self.pool.scratch(self.gpu, scratch, bytes)
+    }
+
+    /// Data for this frame alone. `label` says what it is, for the message when it is too large.
+    pub fn upload<T: NoUninit>(&mut self, label: &'static str, usage: BufferUsages, data: &[T]) -> Result<Buffer> {
+        self.pool.upload(self.gpu, label, usage, data)
+    }
+
+    /// The same, as a [`Table`](super::Table) of these parts.
+    pub fn upload_table(&mut self, label: &'static str, parts: &[&[UVec4]]) -> Result<Texture> {
+        self.pool.upload_table(self.gpu, label, parts)
+    }
+
+    /// Good for this recorder's passes only.
+    pub fn uniform<T: NoUninit>(&mut self, value: &T) -> Uniform {
+        self.uniforms.push(self.gpu, bytemuck::bytes_of(value))
+    }
+
+    pub fn render_pass(&mut self, name: &'static str, attachments: Attachments) -> RenderPass<'_> {
         let is_live = !self.capture.as_ref().is_some_and(Capture::has_stopped);
-        let load = if attachments.clear && is_live {
-            wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a })
-        } else {
-            wgpu::LoadOp::Load
-        };
+        let clears = attachments.clear && is_live;
+        let load = if clears { wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT) } else { wgpu::LoadOp::Load };
         let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
         let colors = attachments.colors.iter().map(|texture| {
-            Some(wgpu::RenderPassColorAttachment { view: &texture.view, depth_slice: None, resolve_target: None, ops })
+            Some(wgpu::RenderPassColorAttachment { view: texture.view(), depth_slice: None, resolve_target: None, ops })
         });
         let depth = attachments.depth.map(|(texture, depth_use)| wgpu::RenderPassDepthStencilAttachment {
-            view: &texture.view,
+            view: texture.view(),
             depth_ops: depth_use.operations(is_live),
             stencil_ops: depth_use.operations(is_live).filter(|_| texture.format().has_stencil_aspect()),
         });
@@ -126,17 +187,14 @@ impl<'gpu> Recorder<'gpu> {
             depth: attachments.depth.map(|(texture, _)| texture.format()),
             samples: attachments.first().samples(),
         };
-        let (bytes_read, bytes_written) = attachments.traffic();
-        let record = self.passes.push_mut(PassRecord { name, bytes_read, bytes_written, ..Default::default() });
-        let (raw, capture) = (raw.forget_lifetime(), self.capture.as_mut());
         RenderPass {
             gpu: self.gpu,
-            raw,
+            raw: raw.forget_lifetime(),
             formats,
-            record,
-            capture,
-            region: [UVec2::ZERO, attachments.first().size() - 1],
-            scissor: None,
+            record: self.passes.push_mut(attachments.record(name)),
+            capture: self.capture.as_mut(),
+            region: Rectangle::whole(attachments.first().size()),
+            bound: Default::default(),
         }
     }
 
@@ -146,7 +204,7 @@ impl<'gpu> Recorder<'gpu> {
         name: &'static str,
         target: &Texture,
         program: Program,
-        groups: &[&wgpu::BindGroup],
+        groups: &[&BindGroup],
     ) -> RenderPass<'_> {
         let mut pass = self.render_pass(name, Attachments { colors: &[target], clear: true, depth: None });
         pass.bind(groups);
@@ -154,49 +212,30 @@ impl<'gpu> Recorder<'gpu> {
         pass
     }
 
-    /// Between textures of one size and any colour formats.
-    pub fn copy(&mut self, name: &'static str, source: &Texture, target: &Texture) {
-        let inputs = self.gpu.bind("load", &[("source", source)]);
-        self.fill(name, target, Program::full_screen("load", "copy", Vec::new()), &[&inputs]).count_inputs(&[source]);
-    }
-
-    /// A full-screen draw that takes this `share` of `target`, and leaves the rest to what is there.
-    pub fn mix_in(
-        &mut self,
-        name: &'static str,
-        target: &Texture,
-        share: f64,
-        program: Program,
-        group: &wgpu::BindGroup,
-    ) {
-        let (src_factor, dst_factor) = (wgpu::BlendFactor::Constant, wgpu::BlendFactor::OneMinusConstant);
-        let mix = wgpu::BlendComponent { src_factor, dst_factor, ..wgpu::BlendComponent::REPLACE };
-        let mut pass = self.render_pass(name, Attachments { colors: &[target], clear: share == 1.0, depth: None });
-        pass.raw.set_blend_constant(wgpu::Color { r: share, g: share, b: share, a: share });
-        pass.bind(&[group]);
-        pass.full_screen(Program { blend: Some(wgpu::BlendState { color: mix, alpha: mix }), ..program });
-    }
-
     /// Zeroes its first bytes. The time counts towards the next pass.
-    pub fn clear(&mut self, buffer: &wgpu::Buffer, bytes: u64) {
-        self.encoder.clear_buffer(buffer, 0, Some(bytes));
+    pub fn clear(&mut self, buffer: &Buffer, bytes: u64) {
+        self.encoder.clear_buffer(buffer.raw(), 0, Some(bytes));
     }
 
-    /// A compute pass. Each job is its bind groups and its workgroups.
-    pub fn dispatch(
+    /// Returns its record, for the caller to estimate the traffic in.
+    pub fn compute_pass(
         &mut self,
         name: &'static str,
-        (shader, entry): (&'static str, &'static str),
-        switches: &Switches,
-        jobs: &[([&wgpu::BindGroup; 2], [u32; 3])],
+        shader: &ShaderVariant,
+        entry: &'static str,
+        dispatches: &[Dispatch],
     ) -> &mut PassRecord {
-        let pipeline = self.gpu.compute_pipeline(shader, entry, switches);
-        let runs = admit(self.capture.as_mut(), || Step { pass: name, ..Default::default() });
+        let pipeline = self.gpu.compute_pipeline(shader, entry);
+        let runs = self.capture.as_mut().is_none_or(|capture| capture.admit(Step { pass: name, ..Default::default() }));
         let mut pass = self.begin_compute_pass(name);
-        pass.set_pipeline(&pipeline);
-        for &(groups, [x, y, z]) in jobs.iter().filter(|_| runs) {
-            (0..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
-            pass.dispatch_workgroups(x, y, z);
+        if runs {
+            pass.set_pipeline(&pipeline);
+            for &Dispatch { groups, workgroups: [x, y, z] } in dispatches {
+                for group in groups {
+                    pass.set_bind_group(group.index, &group.raw, &group.offsets);
+                }
+                pass.dispatch_workgroups(x, y, z);
+            }
         }
         drop(pass);
         self.passes.push_mut(PassRecord { name, ..Default::default() })
@@ -214,9 +253,11 @@ impl<'gpu> Recorder<'gpu> {
         if let Some(timestamps) = &self.timestamps {
             timestamps.resolve(&mut self.encoder);
         }
+        self.uniforms.upload(self.gpu);
         let commands = self.encoder.finish();
         let at = Instant::now();
         self.gpu.submit(Some(commands));
+        self.uniforms.give_back(self.gpu);
         Submission {
             at,
             cpu_ms: (at - self.began).as_secs_f64() * 1e3,
@@ -240,8 +281,8 @@ pub struct Submission {
 impl Submission {
     /// Whether [`Self::record`] would return at once. Never waits.
     pub fn has_record(&self, gpu: &Gpu) -> bool {
-        !matches!(gpu.unless_lost(|| gpu.device.poll(wgpu::PollType::Poll)), Ok(Ok(_)))
-            || self.timestamps.as_ref().is_none_or(Timestamps::are_readable)
+        let has_failed = !matches!(gpu.unless_lost(|| gpu.device.poll(wgpu::PollType::Poll)), Ok(Ok(_)));
+        has_failed || self.timestamps.as_ref().is_none_or(Timestamps::are_readable)
     }
 
     /// Waits for the timestamps, if they are not in yet.
@@ -251,10 +292,15 @@ impl Submission {
                 gpu.wait_until_idle()?;
             }
             let after_start = timestamps.read(gpu)?.into_iter().skip(1);
-            self.passes.iter_mut().zip(after_start).for_each(|(pass, ms)| pass.gpu_ms = Some(ms));
+            for (pass, ms) in self.passes.iter_mut().zip(after_start) {
+                pass.gpu_ms = Some(ms);
+            }
         }
         let mut record = FrameRecord { passes: Vec::new(), cpu_ms: self.cpu_ms };
-        self.passes.into_iter().for_each(|pass| record.add(pass));
-        gpu.check().map(|()| record)
+        for pass in self.passes {
+            record.add(pass);
+        }
+        gpu.check()?;
+        Ok(record)
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{
 use anyhow::Result;
 use wgpu::BufferUsages;
 
-use super::Gpu;
+use super::{Gpu, buffer::Buffer};
 
 const PASSES_PER_BLOCK: u32 = 64;
 const QUERIES_PER_BLOCK: u32 = 2 * PASSES_PER_BLOCK;
@@ -18,8 +18,8 @@ pub(super) type TimestampPool = Mutex<Vec<Block>>;
 
 pub(super) struct Block {
     queries: wgpu::QuerySet,
-    resolved: wgpu::Buffer,
-    readable: wgpu::Buffer,
+    resolved: Buffer,
+    readable: Buffer,
 }
 
 impl Block {
@@ -57,10 +57,10 @@ impl Timestamps {
     pub fn resolve(&self, encoder: &mut wgpu::CommandEncoder) {
         for (index, block) in (0..).zip(&self.blocks) {
             let used = (2 * self.pass_count - index * QUERIES_PER_BLOCK).min(QUERIES_PER_BLOCK);
-            encoder.resolve_query_set(&block.queries, 0..used, &block.resolved, 0);
-            encoder.copy_buffer_to_buffer(&block.resolved, 0, &block.readable, 0, None);
+            encoder.resolve_query_set(&block.queries, 0..used, block.resolved.raw(), 0);
+            encoder.copy_buffer_to_buffer(block.resolved.raw(), 0, block.readable.raw(), 0, None);
             let blocks_mapped = self.blocks_mapped.clone();
-            encoder.map_buffer_on_submit(&block.readable, wgpu::MapMode::Read, .., move |_| {
+            encoder.map_buffer_on_submit(block.readable.raw(), wgpu::MapMode::Read, .., move |_| {
                 blocks_mapped.fetch_add(1, Ordering::Release);
             });
         }
@@ -77,20 +77,21 @@ impl Timestamps {
     pub fn read(self, gpu: &Gpu) -> Result<Vec<f64>> {
         let mut ticks: Vec<[u64; 2]> = Vec::new();
         for block in &self.blocks {
-            ticks.extend_from_slice(bytemuck::cast_slice(&block.readable.get_mapped_range(..)?));
-            block.readable.unmap();
+            ticks.extend_from_slice(bytemuck::cast_slice(&block.readable.raw().get_mapped_range(..)?));
+            block.readable.raw().unmap();
         }
         ticks.truncate(self.pass_count as usize);
         gpu.timestamps.lock().expect("no panic under the lock").extend(self.blocks);
 
         let ms_per_tick = f64::from(gpu.queue.get_timestamp_period()) / 1e6;
-        let mut latest = 0;
-        let duration = |[beginning, end]: [u64; 2]| {
+        let mut latest_end = 0;
+        let mut durations = Vec::new();
+        for [beginning, end] in ticks {
             // Some drivers write zeros for a pass that does nothing.
-            let from = if latest == 0 { beginning } else { latest };
-            latest = latest.max(end);
-            end.saturating_sub(from) as f64 * ms_per_tick
-        };
-        Ok(ticks.into_iter().map(duration).collect())
+            let from = if latest_end == 0 { beginning } else { latest_end };
+            latest_end = latest_end.max(end);
+            durations.push(end.saturating_sub(from) as f64 * ms_per_tick);
+        }
+        Ok(durations)
     }
 }

@@ -2,7 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+
+use crate::error::ErrorKind;
 
 /// About what an object or a node takes, here and in the renderer.
 pub const BYTES_PER_OBJECT: usize = 400;
@@ -42,12 +44,12 @@ impl Budget {
         let limit = self.limit();
         let add_within_limit = |spent: u64| spent.checked_add(bytes).filter(|&total| total <= limit);
         let fits = self.spent.fetch_update(Relaxed, Relaxed, add_within_limit).is_ok();
-        ensure!(
-            fits,
-            "{} MiB more would pass the limit of {} MiB of decoded data for a file of this size",
-            bytes.div_ceil(1 << 20),
-            limit >> 20
-        );
+        if !fits {
+            let (more, most) = (bytes.div_ceil(1 << 20), limit >> 20);
+            let message =
+                format!("{more} MiB more would pass the limit of {most} MiB of decoded data for a file of this size");
+            return Err(ErrorKind::TooLarge.because(message));
+        }
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! Files and built-in content into a checked [`Scene`] or [`Panorama`].
 
 mod access;
-pub mod basis;
+pub(crate) mod basis;
 mod budget;
 mod builtin;
 mod folder;
@@ -11,43 +11,53 @@ mod image;
 mod inputs;
 mod ktx;
 mod locate;
+#[cfg(feature = "internals")]
 pub mod mipmaps;
+#[cfg(not(feature = "internals"))]
+pub(crate) mod mipmaps;
 mod panorama;
 mod radiance;
 mod scene_file;
 mod tangents;
 mod text;
+mod user_shader;
 
 use std::{io::Read, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::scene::{
-    Scene,
-    bounds::Bounds,
-    camera,
-    panorama::Panorama,
-    pose::Pose,
-    settings::{Environment, Settings},
+use crate::{
+    error::Error,
+    scene::{
+        Scene,
+        bounds::Bounds,
+        camera,
+        panorama::Panorama,
+        pose::Pose,
+        settings::{Environment, Settings},
+    },
 };
 
-pub use access::Access;
-pub use folder::{ARCHIVE_EXTENSION, MODEL_EXTENSIONS, PANORAMA_EXTENSIONS, has_extension, models_in};
-pub use guard::hush_panics_of_decoders;
-pub use inputs::{files_named_by, files_of_environment};
-pub use scene_file::{is_scene_file, scene_text, write};
+internal! {
+    access::Access,
+    folder::{ARCHIVE_EXTENSION, MODEL_EXTENSIONS, PANORAMA_EXTENSIONS, has_extension, models_in},
+    guard::hush_panics_of_decoders,
+    inputs::{files_named_by, files_of_environment},
+    scene_file::{is_scene_file, scene_text, write},
+}
 
 /// The name that stands for the built-in scene wherever a file is expected.
-pub const DEMO: &str = "demo";
+pub(crate) const DEMO: &str = "demo";
 /// A scene this many of its own radii from zero gets an origin of its own.
 const RECENTRE_BEYOND_RADII: f32 = 16.0;
 
 /// Opens a scene as the headless commands do, and returns it with the settings that it asks for.
-pub fn open(path: &Path) -> Result<(Scene, Settings)> {
-    open_with(path, &Access::default(), &|settings| settings)
+pub fn open(path: &Path) -> Result<(Scene, Settings), Error> {
+    Ok(open_with(path, &Access::default(), &|settings| settings)?)
 }
 
 /// `adjust` has the last word on the settings, some of which choose what is read.
+#[doc(hidden)]
 pub fn open_with(path: &Path, access: &Access, adjust: &dyn Fn(Settings) -> Settings) -> Result<(Scene, Settings)> {
     let (mut scene, mut scene_settings) =
         read_scene(path, access, adjust).with_context(|| format!("cannot open {}", path.display()))?;
@@ -101,15 +111,17 @@ fn recentre(scene: &mut Scene) {
 }
 
 /// What to open for each built-in scene.
+#[doc(hidden)]
 pub fn examples() -> impl Iterator<Item = String> {
     std::iter::once(DEMO.to_owned()).chain(scene_file::examples())
 }
 
 /// Whether it names something that needs no file.
-pub fn is_built_in(path: &Path) -> bool {
+pub(crate) fn is_built_in(path: &Path) -> bool {
     path == Path::new(DEMO) || path.to_string_lossy().starts_with(scene_file::EXAMPLE)
 }
 
+#[doc(hidden)]
 pub fn environment(environment: &Environment) -> Result<Option<Panorama>> {
     Ok(match environment {
         Environment::None => None,

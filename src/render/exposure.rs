@@ -2,12 +2,16 @@
 
 use anyhow::Result;
 
-use super::{Moment, Stage, View, ViewTarget, draw, with_longer_side};
+use super::{
+    frame::draw,
+    stage::{Moment, Stage},
+    target::{View, ViewTarget, with_longer_side},
+};
 use crate::{
     gpu::{Gpu, Recorder},
     scene::{
         color::luminance,
-        settings::{AntiAliasing, Background, Environment, RenderPath, Settings, ViewMode},
+        settings::{AntiAliasing, Background, Environment, Settings, ViewMode},
     },
 };
 
@@ -15,7 +19,7 @@ const METER_SIDE: u32 = 96;
 /// Highlights and lamps may fill this share of the lit pixels without dimming the rest.
 const BRIGHTEST_SHARE: f32 = 0.1;
 /// Where the luminance just below them is brought to, if it is outside.
-const WELL_EXPOSED: (f32, f32) = (0.1, 1.0);
+const WELL_EXPOSED: std::ops::Range<f32> = 0.1..1.0;
 /// Half floats span about this ratio with full precision, so a reading near either end is taken again.
 const TRUSTED_READINGS: std::ops::Range<f32> = 1e-3..1e3;
 
@@ -29,8 +33,8 @@ pub(super) fn meter(gpu: &Gpu, stage: &mut Stage, settings: &Settings) -> Result
         return Ok(1.0);
     }
     // Always on one path, so that every path gets the same exposure.
-    let mut probe = Settings {
-        path: RenderPath::Deferred,
+    let mut metering = Settings {
+        path: Settings::default().path,
         lights: 0,
         shadows: false,
         ao: false,
@@ -41,17 +45,18 @@ pub(super) fn meter(gpu: &Gpu, stage: &mut Stage, settings: &Settings) -> Result
         ..settings.clone()
     };
     let mut target = ViewTarget::new(gpu, with_longer_side(settings.size, METER_SIDE))?;
-    stage.update(gpu, &probe, Moment::at(settings.time))?;
+    stage.update(gpu, &metering, Moment::at(settings.time))?;
 
     let mut level = 0.0;
     let mut trial = 1.0;
     for _ in 0..3 {
-        probe.exposure = Some(trial);
+        metering.exposure = Some(trial);
         let mut recorder = Recorder::untimed(gpu);
-        draw(&mut recorder, stage, View { camera: stage.camera(settings)?, settings: &probe, target: &mut target })?;
+        draw(&mut recorder, stage, View { camera: stage.camera(settings)?, settings: &metering, target: &mut target })?;
         recorder.submit();
         let radiance = target.read_radiance(gpu)?;
-        let mut lit: Vec<_> = radiance.iter().map(|texel| luminance(texel.truncate())).filter(|&it| it > 0.0).collect();
+        let mut lit: Vec<_> =
+            radiance.iter().map(|texel| luminance(texel.truncate())).filter(|&level| level > 0.0).collect();
         lit.sort_by(|a, b| b.total_cmp(a));
         let Some(&reading) = lit.get((lit.len() as f32 * BRIGHTEST_SHARE) as usize) else { break };
         level = reading / trial;
@@ -60,5 +65,5 @@ pub(super) fn meter(gpu: &Gpu, stage: &mut Stage, settings: &Settings) -> Result
         }
         trial /= reading;
     }
-    Ok(if level > 0.0 { (level.clamp(WELL_EXPOSED.0, WELL_EXPOSED.1) / level).clamp(1e-18, 1e18) } else { 1.0 })
+    Ok(if level > 0.0 { (level.clamp(WELL_EXPOSED.start, WELL_EXPOSED.end) / level).clamp(1e-18, 1e18) } else { 1.0 })
 }

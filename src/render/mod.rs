@@ -1,35 +1,67 @@
 //! Draws a [`View`] of a [`Stage`]. `frame.rs` is the frame, top to bottom.
+//!
+//! A module imports only from those that are declared after it here.
 
-mod converge;
+mod open;
+
 mod exposure;
-mod frame;
-mod geometry;
+
+mod capture;
+
+mod still;
+
+#[cfg(feature = "internals")]
 pub mod inspect;
-mod lights;
-pub mod palette;
-mod passes;
-mod paths;
-mod projection;
-mod screens;
-mod shadows;
-mod spatial_order;
-mod stage;
-mod support;
-mod surroundings;
-pub mod tally;
+#[cfg(not(feature = "internals"))]
+pub(crate) mod inspect;
+
+mod frame;
+
 mod target;
-mod uniform;
-mod user_shaders;
+
+mod passes;
+
+mod shadows;
+
+mod sub_views;
+
+mod culling;
+
+mod draws;
+
+pub(crate) mod counters;
+
+#[cfg(feature = "internals")]
+pub mod palette;
+#[cfg(not(feature = "internals"))]
+pub(crate) mod palette;
+
+mod lighting_inputs;
+
 mod view;
 
-pub use converge::{draw_still, samples_to_converge};
-pub use exposure::has_light_to_meter;
-pub use frame::{draw, refine};
-pub use geometry::{DrawList, images::image_uploader};
-pub use lights::{EnvironmentMaps, RankedLight, Ranking, capture_faces};
-pub use projection::Projection;
-pub use shadows::Census;
-pub use stage::{Moment, Stage};
-pub use support::step_down;
-pub use target::{GBuffer, THUMBNAIL_VIEWS, ViewTarget, with_longer_side};
-pub use view::View;
+pub(crate) mod paths;
+
+mod stage;
+
+mod projection;
+
+mod blit;
+
+mod shaders;
+
+pub use stage::Stage;
+
+internal! {
+    capture::capture_faces,
+    culling::ranking::{RankedLight, Ranking},
+    exposure::has_light_to_meter,
+    frame::{draw, refine},
+    passes::gbuffer_view::THUMBNAIL_VIEWS,
+    paths::support::step_down,
+    projection::Projection,
+    shadows::ShadowCounts,
+    stage::{Moment, environment::EnvironmentMaps, images::image_uploader},
+    still::{draw_still, samples_to_converge},
+    target::{View, ViewTarget, with_longer_side},
+}

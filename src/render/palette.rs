@@ -1,18 +1,12 @@
 //! A pass or a path has one colour everywhere: in the window, the report and the `passes` view.
 
-use crate::scene::settings::RenderPath;
+pub use super::paths::Color;
+use super::paths::{ShadingPass, row_of};
+use crate::scene::settings::{Choice, RenderPath};
 
-/// sRGB.
-pub type Color = [u8; 3];
-
-/// The passes that shade come first.
-pub(super) const PASSES: [(&str, Color); 18] = [
-    ("lighting", [244, 190, 74]),
-    ("forward", [238, 122, 70]),
-    ("forward-base", [120, 190, 96]),
-    ("forward-add", [226, 84, 96]),
-    ("vertex-lit", [170, 140, 236]),
-    ("fallback", [214, 122, 184]),
+const FALLBACK: ShadingPass = ShadingPass { name: "fallback", color: [214, 122, 184] };
+/// Those that do not shade. Any that is not listed is neutral.
+const OTHER_PASSES: [(&str, Color); 12] = [
     ("gbuffer", [86, 156, 233]),
     ("prepass", [112, 120, 214]),
     ("light-culling", [64, 196, 160]),
@@ -26,31 +20,37 @@ pub(super) const PASSES: [(&str, Color); 18] = [
     ("sky", [150, 206, 230]),
     ("tonemap", [168, 186, 118]),
 ];
-pub(super) const SHADING_PASSES: usize = 6;
 pub const TEXT: Color = [214, 216, 222];
 pub const GRID: Color = [48, 50, 58];
 pub const NEUTRAL: Color = [130, 134, 144];
 
+/// Those of all the paths, each once, and then the fallback.
+pub(super) fn shading_passes() -> Vec<ShadingPass> {
+    let mut passes = Vec::new();
+    for path in RenderPath::ALL.iter().map(|&path| row_of(path)) {
+        for pass in [Some(path.pass), path.additive_pass].into_iter().flatten() {
+            if !passes.contains(&pass) {
+                passes.push(pass);
+            }
+        }
+    }
+    passes.push(FALLBACK);
+    passes
+}
+
 pub fn of_pass(name: &str) -> Color {
-    PASSES.iter().find(|(pass, _)| *pass == name).map_or(NEUTRAL, |&(_, color)| color)
+    let shading = shading_passes().into_iter().map(|pass| (pass.name, pass.color));
+    shading.chain(OTHER_PASSES).find(|&(pass, _)| pass == name).map_or(NEUTRAL, |(_, color)| color)
 }
 
 /// A path that comes again gets a paler colour each time.
 pub fn of_sides(paths: impl Iterator<Item = RenderPath>) -> Vec<Color> {
-    let paths: Vec<_> = paths.collect();
-    let color = |(index, path): (usize, &RenderPath)| {
-        let earlier = paths[..index].iter().filter(|&other| other == path).count();
-        of_path(*path).map(|code| 255 - (255 - code) / (1 + earlier.min(8) as u8))
-    };
-    paths.iter().enumerate().map(color).collect()
-}
-
-fn of_path(path: RenderPath) -> Color {
-    of_pass(match path {
-        RenderPath::Deferred => "gbuffer",
-        RenderPath::ForwardPlus => "forward",
-        RenderPath::Forward => "forward-base",
-        RenderPath::VertexLit => "vertex-lit",
-        RenderPath::Reference => "",
-    })
+    let mut earlier = Vec::new();
+    let mut colors = Vec::new();
+    for path in paths {
+        let repeats = earlier.iter().filter(|&&other| other == path).count().min(8) as u8;
+        colors.push(row_of(path).color.map(|code| 255 - (255 - code) / (1 + repeats)));
+        earlier.push(path);
+    }
+    colors
 }

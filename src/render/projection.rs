@@ -3,29 +3,52 @@
 
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4, vec2, vec4};
 
-use crate::scene::{
-    bounds::Bounds,
-    camera::{Camera, Crop, Lens},
+use crate::{
+    gpu::Rectangle,
+    scene::{
+        bounds::Bounds,
+        camera::{Camera, Crop, Lens},
+    },
 };
 
 pub struct Projection {
+    /// In the world, as the three unit axes after it are.
     pub eye: Vec3,
     pub right: Vec3,
     pub up: Vec3,
     pub forward: Vec3,
+    /// From the picture's centre to its edges: one unit ahead, or at any distance if it is orthographic.
     pub half_extent: Vec2,
     pub orthographic: bool,
+    /// In pixels.
     pub size: UVec2,
     /// How far the picture is shifted, in pixels: within one, and then by the crop.
     pub jitter: Vec2,
+    /// The crop's part of that.
     pub crop_shift: Vec2,
     /// Of the picture that this is a crop of.
     pub whole_size: Vec2,
+    /// A mirror's, in the world. Only what is on its positive side shows.
     pub clip_plane: Option<Vec4>,
     near: f32,
     far: f32,
-    /// Left, right, top and bottom, facing inwards.
+    /// The frustum's left, right, top and bottom planes, relative to the eye and facing inwards.
     sides: [Vec4; 4],
+}
+
+/// Along a view's `forward`.
+#[derive(Clone, Copy)]
+pub struct DistanceRange {
+    pub near: f32,
+    pub far: f32,
+}
+
+impl DistanceRange {
+    pub const EMPTY: Self = Self { near: f32::MAX, far: 0.0 };
+
+    pub fn union(self, other: Self) -> Self {
+        Self { near: self.near.min(other.near), far: self.far.max(other.far) }
+    }
 }
 
 impl Projection {
@@ -35,14 +58,18 @@ impl Projection {
         let crop = camera.crop.unwrap_or(Crop { centre: Vec2::ZERO, half_size: Vec2::ONE });
         let whole_size = size.as_vec2() / crop.half_size;
         let whole_extent = camera.lens.half_extent(whole_size.x / whole_size.y);
-        let (half_extent, centre, crop_shift) =
-            (whole_extent * crop.half_size, whole_extent * crop.centre, -crop.centre * whole_size / 2.0);
+        let half_extent = whole_extent * crop.half_size;
+        let crop_shift = -crop.centre * whole_size / 2.0;
+        // The frustum is wider by the jitter, and off centre by the crop.
         let reach = half_extent * (1.0 + 2.0 * jitter.abs() / size.as_vec2());
-        let (before, after) = (reach - centre, reach + centre);
+        let left_top = reach - whole_extent * crop.centre;
+        let right_bottom = reach + whole_extent * crop.centre;
         let (right, up, forward) = (camera.rotation * Vec3::X, camera.rotation * Vec3::Y, camera.forward());
-        let sides = [(right, before.x), (-right, after.x), (up, after.y), (-up, before.y)].map(|(inward, half)| {
-            if orthographic { inward.extend(half) } else { (inward + forward * half).extend(0.0) }
-        });
+        let sides = [(right, left_top.x), (-right, right_bottom.x), (up, right_bottom.y), (-up, left_top.y)].map(
+            |(inward, half)| {
+                if orthographic { inward.extend(half) } else { (inward + forward * half).extend(0.0) }
+            },
+        );
         Self {
             eye: camera.eye,
             right,
@@ -91,34 +118,32 @@ impl Projection {
 
     pub fn sees(&self, bounds: &Bounds) -> bool {
         let relative = Bounds { min: bounds.min - self.eye, max: bounds.max - self.eye };
-        let reaches = |&side: &Vec4| relative.reaches_past(side);
         let range = self.distance_range(bounds);
-        range.x <= range.y
-            && self.sides.iter().all(reaches)
+        range.near <= range.far
+            && self.sides.iter().all(|&side| relative.reaches_past(side))
             && self.clip_plane.is_none_or(|plane| bounds.reaches_past(plane))
     }
 
-    /// The least and greatest distance along `forward`, within the clip planes. Reversed if wholly outside them.
-    pub fn distance_range(&self, bounds: &Bounds) -> Vec2 {
+    /// Within the clip planes. Its ends are reversed if the box is wholly outside them.
+    pub fn distance_range(&self, bounds: &Bounds) -> DistanceRange {
         let middle = self.forward.dot(bounds.centre() - self.eye);
         let reach = self.forward.abs().dot(bounds.half_size());
-        vec2((middle - reach).max(self.near), (middle + reach).min(self.far))
-    }
-
-    /// How far a point is for sorting. Under perspective it does not change when the camera only turns.
-    pub fn remoteness(&self, point: Vec3) -> f32 {
-        if self.orthographic { self.forward.dot(point - self.eye) } else { point.distance(self.eye) }
-    }
-
-    /// The first and last pixel of a rectangle that holds all that is seen of `bounds`.
-    pub fn pixel_rectangle(&self, bounds: &Bounds) -> [UVec2; 2] {
-        self.rectangle_around(bounds.corners())
+        DistanceRange { near: (middle - reach).max(self.near), far: (middle + reach).min(self.far) }
     }
 
     /// As [`Self::distance_range`], for a box that may be turned.
-    pub fn distances_around(&self, corners: [Vec3; 8]) -> Vec2 {
-        let distances = corners.map(|corner| self.forward.dot(corner - self.eye).max(self.near).min(self.far));
-        vec2(distances.into_iter().fold(f32::MAX, f32::min), distances.into_iter().fold(0.0, f32::max))
+    pub fn distances_around(&self, corners: [Vec3; 8]) -> DistanceRange {
+        let mut range = DistanceRange::EMPTY;
+        for corner in corners {
+            let distance = self.forward.dot(corner - self.eye).max(self.near).min(self.far);
+            range = range.union(DistanceRange { near: distance, far: distance });
+        }
+        range
+    }
+
+    /// Under perspective it does not change when the camera only turns.
+    pub fn sort_distance(&self, point: Vec3) -> f32 {
+        if self.orthographic { self.forward.dot(point - self.eye) } else { point.distance(self.eye) }
     }
 
     pub fn depth_at(&self, distance: f32) -> f32 {
@@ -126,20 +151,37 @@ impl Projection {
         (clip.z / clip.w).clamp(0.0, 1.0)
     }
 
+    /// Holds all that is seen of `bounds`.
+    pub fn pixel_rectangle(&self, bounds: &Bounds) -> Rectangle {
+        self.rectangle_around(bounds.corners())
+    }
+
     /// As [`Self::pixel_rectangle`], for a box that may be turned.
-    pub fn rectangle_around(&self, corners: [Vec3; 8]) -> [UVec2; 2] {
+    pub fn rectangle_around(&self, corners: [Vec3; 8]) -> Rectangle {
         let corners = corners.map(|corner| corner - self.eye);
         let past_near = |point: Vec3| self.forward.dot(point) - self.near;
-        let edges = (0..8).flat_map(|index| [1, 2, 4].map(|axis| (corners[index], corners[index ^ axis])));
-        let cuts = edges.filter(|&(a, b)| past_near(a) < 0.0 && past_near(b) >= 0.0);
-        let cuts = cuts.map(|(a, b)| a.lerp(b, past_near(a) / (past_near(a) - past_near(b))));
+        // From -1 to 1 across the picture, with y down.
         let (mut low, mut high) = (Vec2::MAX, Vec2::MIN);
-        for point in corners.into_iter().filter(|&corner| past_near(corner) >= 0.0).chain(cuts) {
+        let mut include = |point: Vec3| {
             let spread = if self.orthographic { 1.0 } else { self.forward.dot(point).max(self.near) };
             let across = vec2(self.right.dot(point), -self.up.dot(point)) / (self.half_extent * spread);
-            (low, high) = (low.min(across), high.max(across));
+            low = low.min(across);
+            high = high.max(across);
+        };
+        for (index, &corner) in corners.iter().enumerate() {
+            if past_near(corner) >= 0.0 {
+                include(corner);
+                continue;
+            }
+            // A corner behind the near plane gives way to the points where its edges cross that.
+            for neighbour in [1, 2, 4].map(|axis| corners[index ^ axis]) {
+                if past_near(neighbour) >= 0.0 {
+                    include(corner.lerp(neighbour, past_near(corner) / (past_near(corner) - past_near(neighbour))));
+                }
+            }
         }
-        [low.min(high), high]
-            .map(|across| ((across + 1.0) / 2.0 * self.size.as_vec2() + self.jitter).as_uvec2().min(self.size - 1))
+        let pixel =
+            |across: Vec2| ((across + 1.0) / 2.0 * self.size.as_vec2() + self.jitter).as_uvec2().min(self.size - 1);
+        Rectangle { first: pixel(low.min(high)), last: pixel(high) }
     }
 }

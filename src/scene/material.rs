@@ -284,12 +284,11 @@ impl Material {
 
     /// Whether its shader may change its shape or its holes from one frame to the next.
     pub fn is_restless(&self) -> bool {
-        self.shader.as_ref().is_some_and(|shader| shader.defines("move_vertex") || self.alpha != Alpha::Opaque)
+        self.shader.as_ref().is_some_and(|shader| shader.moves_vertices || self.alpha != Alpha::Opaque)
     }
 
     pub fn moves_vertices(&self) -> bool {
-        self.extrusion + self.extrusion_pixels > 0.0
-            || self.shader.as_ref().is_some_and(|shader| shader.defines("move_vertex"))
+        self.extrusion + self.extrusion_pixels > 0.0 || self.shader.as_ref().is_some_and(|shader| shader.moves_vertices)
     }
 
     pub fn layers(&self) -> impl Iterator<Item = Layer> {
@@ -320,7 +319,7 @@ impl Material {
             }
         }
         let needs_tangents =
-            self.has(Layer::Anisotropy) || self.shader.as_ref().is_some_and(|shader| shader.reads_tangents());
+            self.has(Layer::Anisotropy) || self.shader.as_ref().is_some_and(|shader| shader.reads_tangents);
         needs_tangents.then_some(0)
     }
 

@@ -13,7 +13,15 @@ pub struct UserShader {
     /// Its file, for messages.
     pub name: String,
     /// Plain WGSL, line for line with the file.
-    pub code: Arc<str>,
+    pub source: Arc<str>,
+    /// The same, validated, with an empty function for each helper.
+    pub module: Arc<naga::Module>,
+    /// The names of those that it calls.
+    pub helpers: Arc<[String]>,
+    /// Which of a surface shader's two functions are run.
+    pub moves_vertices: bool,
+    pub edits_surface: bool,
+    pub reads_tangents: bool,
     pub parameters: Vec<Parameter>,
     /// For the material's three user slots.
     pub textures: Vec<(String, Encoding)>,
@@ -32,20 +40,21 @@ pub struct Parameter {
 }
 
 impl UserShader {
-    /// Its own functions' names start with this, so that they cannot clash with the renderer's.
-    pub const PREFIX: &str = "user_";
-
-    pub fn defines(&self, function: &str) -> bool {
-        let mut words = self.code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        words.any(|word| word.strip_prefix(Self::PREFIX) == Some(function))
-    }
+    /// The functions of the user's that the renderer calls.
+    pub const MOVE_VERTEX: &str = "move_vertex";
+    pub const EDIT_SURFACE: &str = "edit_surface";
+    pub const PROCESS: &str = "process";
 
     pub fn reads_backdrop(&self) -> bool {
-        ["backdrop_at", "gap_behind"].iter().any(|function| self.code.contains(function))
+        self.calls("backdrop_at") || self.calls("gap_behind")
     }
 
-    pub fn reads_tangents(&self) -> bool {
-        ["bumped", ".tangents"].iter().any(|name| self.code.contains(name))
+    pub fn reads_time(&self) -> bool {
+        self.calls("time")
+    }
+
+    fn calls(&self, helper: &str) -> bool {
+        self.helpers.iter().any(|name| name == helper)
     }
 
     pub fn values(&self) -> [Vec4; MOST_PARAMETERS] {

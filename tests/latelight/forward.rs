@@ -2,7 +2,6 @@
 
 use glam::{Vec3, Vec4, vec3};
 use latelight::{
-    analysis::headless::Headless,
     render::{RankedLight, step_down},
     scene::{
         Scene,
@@ -16,7 +15,7 @@ use latelight::{
 use crate::{
     paths::from_the_middle,
     support::{
-        GPU, drawn, middle, picture, place, plain_settings, psnr, radiance,
+        GPU, Headless, drawn, middle, picture, place, plain_settings, psnr, radiance,
         scenes::{ball, clutter, point, sun, wall, within},
     },
 };
@@ -41,7 +40,8 @@ fn ball_under(lights: i32) -> Scene {
 
 /// The lights that the ball gets per pixel, per vertex and as harmonics.
 fn groups(scene: &Scene, pixel_lights: Option<u32>) -> [Vec<u32>; 3] {
-    let ranking = drawn(scene, &forward(pixel_lights)).stage.ranking(0, &forward(pixel_lights));
+    let ranking =
+        latelight::render::Ranking::of_object(&drawn(scene, &forward(pixel_lights)).stage, 0, &forward(pixel_lights));
     let shares: [fn(&RankedLight) -> f32; 3] = [|it| it.pixel, |it| it.vertex, RankedLight::harmonics];
     shares.map(|share| {
         let mut lights: Vec<_> =

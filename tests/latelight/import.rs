@@ -13,7 +13,7 @@ use latelight::{
 use serde_json::json;
 
 use crate::support::{
-    GPU, assert_near,
+    GPU, Headless, assert_near,
     gltf::{File, write},
     middle, picture, place, plain_settings,
     samples::{QUARTERS, head_on, open, open_bytes, rigged, textured},
@@ -279,7 +279,7 @@ fn a_lesser_adapter_gets_smaller_images_and_meshes_in_parts() {
     let mut scene = open(&file.with("/materials/0/pbrMetallicRoughness/baseColorTexture", texture));
     scene.geometries[0] = latelight::scene::shapes::sphere(64);
     let settings = Settings { view: ViewMode::Albedo, ..plain_settings(33, 33) };
-    let mut it = latelight::analysis::headless::Headless::open(&gpu, scene.clone(), &settings).unwrap();
+    let mut it = Headless::open(&gpu, scene.clone(), &settings).unwrap();
     it.draw(&settings).unwrap();
     assert!(it.stage.scene.geometries.len() > 4 && it.stage.scene.warnings[0].contains("scaled down to 64x1"));
     assert!(it.target.read_picture(&gpu).unwrap() == picture(&scene, &settings));

@@ -78,7 +78,8 @@ fn picking_one_pixel_finds_what_the_whole_picture_has_there() {
     let settings = &Settings { eye: place(Vec3::ZERO), target: place(vec3(1.0, -0.3, 0.4)), ..plain_settings(40, 30) };
     let stage = Stage::open(&GPU, clutter(3, 1), settings).unwrap();
     let (camera, target) = (stage.camera(settings).unwrap(), &mut ViewTarget::new(&GPU, settings.size).unwrap());
-    let [opaque, blended] = identify(&GPU, &stage, View { camera, settings, target }).unwrap();
+    let latelight::render::inspect::Hits { opaque, transparent: blended } =
+        identify(&GPU, &stage, camera, settings, target.size()).unwrap();
     for index in (0..1200).step_by(23) {
         let picked = pick(&GPU, &stage, camera, settings, UVec2::new(index % 40, index / 40)).unwrap();
         let due = blended[index as usize].or(opaque[index as usize]);

@@ -18,6 +18,7 @@ mod input_views;
 mod inspection;
 mod layout;
 mod leaks;
+mod library;
 mod lights;
 mod masks;
 mod materials;
@@ -37,5 +38,8 @@ mod shadows;
 mod support;
 mod tools;
 mod transparency;
+mod user_shaders;
+#[cfg(target_os = "linux")]
+mod validation;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,10 +1,10 @@
 //! Mirrors and monitors: what they show, and what they cost.
 
 use glam::{Vec3, Vec4, vec3};
-use latelight::{analysis::headless::Headless, gpu::FrameRecord, scene::settings::Settings};
+use latelight::{gpu::FrameRecord, scene::settings::Settings};
 
 use crate::support::{
-    GPU, drawn, middle, picture, place, psnr, radiance,
+    GPU, Headless, drawn, middle, picture, place, psnr, radiance,
     typed::{facing, scene, squares},
     with_flags,
 };

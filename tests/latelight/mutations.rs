@@ -5,7 +5,6 @@ use std::path::Path;
 use fastrand::Rng;
 use image::ImageFormat;
 use latelight::{
-    analysis::headless::Headless,
     app::Preferences,
     import,
     scene::settings::{Environment, Settings},
@@ -15,7 +14,7 @@ use serde_json::{Value, json};
 use crate::{
     materials::with_every_layer,
     support::{
-        GPU,
+        GPU, Headless,
         gltf::{File, data_uri, encode, png, write, zipped},
         ktx, plain_settings,
         samples::{QUARTERS, rigged, skinned, textured},
@@ -51,7 +50,9 @@ fn assert_survives(name: &str, sample: &[u8], rounds: usize, mut is_accepted: im
 
 fn draws(file: &Path) -> bool {
     let settings = Settings { time: Some(1.0), lights: 3, ..plain_settings(1, 1) };
-    let drawn = import::open(file).and_then(|(scene, _)| Headless::open(&GPU, scene, &settings)?.draw(&settings));
+    let drawn = import::open(file)
+        .map_err(anyhow::Error::from)
+        .and_then(|(scene, _)| Headless::open(&GPU, scene, &settings)?.draw(&settings));
     GPU.check().unwrap();
     drawn.is_ok()
 }

@@ -104,8 +104,11 @@ fn culling_hidden_objects_changes_no_pixel() {
         };
         let projection = render::Projection::new(view.camera, settings.size, glam::Vec2::ZERO);
         let in_view = headless.stage.pose.object_bounds().iter().filter(|it| projection.sees(it)).count();
-        let draws = render::draw(&mut Recorder::untimed(&GPU), &headless.stage, view).unwrap();
-        (shown, hidden) = (shown + draws.objects.len(), hidden + in_view - draws.objects.len());
+        let mut recorder = Recorder::stopping_after(&GPU, usize::MAX);
+        render::draw(&mut recorder, &headless.stage, view).unwrap();
+        let drawn: std::collections::HashSet<_> =
+            recorder.submit().steps.into_iter().flat_map(|step| step.objects).collect();
+        (shown, hidden) = (shown + drawn.len(), hidden + in_view - drawn.len());
         headless.draw(&Settings { path: RenderPath::Reference, ..settings }).unwrap();
         assert!(culled == headless.target.read_picture(&GPU).unwrap(), "seed {seed}");
     }

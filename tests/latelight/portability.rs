@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use glam::{Vec3, Vec4};
 use latelight::{
-    gpu::{Gpu, Program, Recorder},
+    gpu::{Gpu, Recorder, ShaderVariant},
     import,
     render::{
         self, Moment, Stage, View, ViewTarget,
@@ -26,8 +26,10 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::support::{
-    lesser_gpu,
+    gltf::write,
+    lesser_gpu, samples,
     scenes::{ball, clutter},
+    typed::open_in,
 };
 
 /// A ball with every stream, texture and layer; one that is masked and specular-glossy; blended glass; and a hull.
@@ -92,6 +94,20 @@ fn use_every_feature(gpu: &Gpu) {
     let views = ViewMode::ALL.iter().map(|view| format!("view={}", view.name()));
     variations.map(str::to_owned).into_iter().chain(views).for_each(|flags| record(gpu, &mut stage, &own, &flags));
 
+    // With no normals, which makes it flat, and with normals and tangents.
+    let flat = samples::open(&samples::skinned());
+    let mut smooth = flat.clone();
+    smooth.geometries[0].is_flat = false;
+    smooth.geometries[0].tangents = vec![Vec4::X + Vec4::W; smooth.geometries[0].positions.len()];
+    let folder = tempfile::tempdir().unwrap();
+    let shader = "fn move_vertex(c: ptr<function, Corner>) { c.position += 0.0 * to_world(camera_position()); }";
+    write(folder.path(), "own.wgsl", shader.as_bytes());
+    let text = "version = 1\nmaterials.m.shader = 'own.wgsl'\nshapes = [{ shape = 'square', material = 'm' }]";
+    for scene in [flat, smooth, open_in(folder.path(), text).unwrap().0] {
+        let (mut stage, own) = open((scene, Settings::default()));
+        record(gpu, &mut stage, &own, "");
+    }
+
     let (mut stage, settings) = open((clutter(1, 9), Settings { size: [16, 16].into(), ..Settings::default() }));
     record(gpu, &mut stage, &settings, "aa=msaa shadow-mask=on bloom=0.1 fog=1 background-blur=0.5");
     let (camera, settings, target) =
@@ -104,22 +120,13 @@ fn use_every_feature(gpu: &Gpu) {
     gpu.wait_until_idle().unwrap();
 }
 
-/// One entry point at a time, with the switches as constants, as wgpu does it.
-fn translate(program: &Program) {
-    let module = naga::front::wgsl::parse_str(&program.source()).unwrap();
-    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).unwrap();
-    let value = |name: &str| program.switches.iter().rfind(|it| it.0 == name).map_or(0.0, |it| it.1.into());
-    let constants = module
-        .overrides
-        .iter()
-        .filter_map(|(_, it)| it.name.clone())
-        .map(|name| (name.clone(), value(&name)))
-        .collect();
-    let is_used = |name: &str| name == program.vertex || Some(name) == program.fragment;
-    for entry in module.entry_points.iter().filter(|it| is_used(&it.name) || it.stage == naga::ShaderStage::Compute) {
-        let place = format!("{} of {}", entry.name, program.shader);
+fn translate(shader: &ShaderVariant, module: &naga::Module) {
+    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(module).expect(shader.file);
+    for entry in &module.entry_points {
+        let place = format!("{} of {}", entry.name, shader.file);
+        // One entry point at a time, as wgpu does it.
         let (module, info) =
-            process_overrides(&module, &info, Some((entry.stage, &entry.name)), &constants).expect(&place);
+            process_overrides(module, &info, Some((entry.stage, &entry.name)), &Default::default()).expect(&place);
         let options = msl::Options { lang_version: (2, 3), ..Default::default() };
         let (metal, translated) = msl::write_string(&module, &info, &options, &Default::default()).expect(&place);
         let (mut text, options, pipeline) = (String::new(), hlsl::Options::default(), hlsl::PipelineOptions::default());
@@ -132,35 +139,58 @@ fn translate(program: &Program) {
     }
 }
 
+/// The functions and `#if` branches of the shaders that none of these variants has.
+fn untried(compiled: &[(ShaderVariant, naga::Module)]) -> BTreeSet<String> {
+    let (mut functions, mut switches_on) = (HashSet::new(), HashSet::new());
+    for (shader, module) in compiled {
+        let names = module.functions.iter().filter_map(|(_, function)| function.name.as_ref());
+        let mut files = HashSet::from([shader.file]);
+        for name in names.chain(module.entry_points.iter().map(|entry| &entry.name)) {
+            files.insert(shader.file_declaring(name));
+            functions.insert(name.split("X_naga_oil").next().unwrap().to_owned());
+        }
+        for switch in shader.defs.names_of_those_set() {
+            switches_on.extend(files.iter().map(|&file| (file.to_owned(), switch.clone())));
+        }
+    }
+
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/");
+    let mut untried = BTreeSet::new();
+    for file in WalkDir::new(folder).into_iter().map(Result::unwrap).filter(|file| file.file_type().is_file()) {
+        let name = file.path().strip_prefix(folder).unwrap().with_extension("").to_str().unwrap().replace('\\', "/");
+        for line in std::fs::read_to_string(file.path()).unwrap().lines() {
+            let is_tried = match line.split([' ', '(']).collect::<Vec<_>>()[..] {
+                ["fn", function, ..] => functions.contains(function),
+                // A file of helpers is linked into others.
+                ["#if", ..] if name.ends_with("_helpers") => true,
+                ["#if", switch, ..] | ["#else", "if", switch, ..] => {
+                    switches_on.contains(&(name.clone(), switch.into()))
+                }
+                _ => true,
+            };
+            if !is_tried {
+                untried.insert(format!("{name}: {line}"));
+            }
+        }
+    }
+    untried
+}
+
 #[test]
-fn every_variant_fits_the_default_limits_and_translates_to_metal_and_hlsl() {
+fn every_variant_leaves_room_in_the_default_limits_and_translates_to_metal_and_hlsl() {
     let gpu = lesser_gpu(|device| {
-        device.required_limits = wgpu::Limits::default();
+        let default = wgpu::Limits::default();
+        device.required_limits = wgpu::Limits {
+            max_sampled_textures_per_shader_stage: default.max_sampled_textures_per_shader_stage - 3,
+            max_samplers_per_shader_stage: default.max_samplers_per_shader_stage - 7,
+            max_storage_buffers_per_shader_stage: default.max_storage_buffers_per_shader_stage - 3,
+            max_storage_textures_per_shader_stage: default.max_storage_textures_per_shader_stage - 1,
+            ..default
+        };
         device.required_features &= wgpu::Features::POLYGON_MODE_LINE;
     });
     use_every_feature(&gpu);
-    let computing = [
-        ("light_culling", ""),
-        ("deform", "MORPHS FLAT"),
-        ("deform", "INFLUENCE_SETS DEFORMING_STREAMS SMOOTH TANGENTS"),
-    ]
-    .map(|(shader, switches)| Program::full_screen(shader, "", switches.split(' ').map(|name| (name, 5)).collect()));
-    let interface = Program { vertex: "place", ..Program::full_screen("interface", "paint", Vec::new()) };
-    let bare = |it: Program| Program {
-        vertex: it.vertex,
-        fragment: it.fragment,
-        plug: it.plug,
-        ..Program::full_screen(it.shader, "", it.switches)
-    };
-    let programs: HashSet<_> = gpu.programs().into_iter().chain(computing).chain([interface]).map(bare).collect();
-    programs.par_iter().for_each(translate);
-
-    // No line of any shader has escaped.
-    let sources: Vec<_> = programs.iter().map(Program::source).collect();
-    let seen: HashSet<_> = sources.iter().flat_map(|source| source.lines()).map(str::trim).collect();
-    let files = WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).into_iter().map(Result::unwrap);
-    let texts: Vec<_> = files.flat_map(|file| std::fs::read_to_string(file.path())).collect();
-    let lines = texts.iter().flat_map(|text| text.lines()).filter_map(|line| line.split(" #if ").next()).map(str::trim);
-    let missed: BTreeSet<_> = lines.filter(|line| !line.starts_with(['#', '/']) && !seen.contains(line)).collect();
-    assert!(missed.is_empty(), "no variant has {missed:#?}");
+    let compiled = gpu.compiled_shaders();
+    compiled.par_iter().for_each(|(shader, module)| translate(shader, module));
+    assert_eq!(untried(&compiled), BTreeSet::new());
 }

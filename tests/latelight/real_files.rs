@@ -241,3 +241,14 @@ fn control_characters_in_names_reach_no_output_and_the_names_still_match() {
     }
     outcome(latelight(folder.path(), "render a.glb -o a.png --size 4x4 --camera").arg(name)).succeeded();
 }
+
+#[test]
+fn a_normal_map_may_name_a_set_of_coordinates_that_the_mesh_skips() {
+    let mut file = File::square();
+    let texture = file.texture(1, &[[128, 128, 255, 255]]);
+    let attributes = file.json["meshes"][0]["primitives"][0]["attributes"].as_object_mut().unwrap();
+    let coordinates = attributes.remove("TEXCOORD_0").unwrap();
+    attributes.insert("TEXCOORD_1".to_owned(), coordinates);
+    let scene = open(&file.with("/materials/0/normalTexture", texture));
+    assert_eq!(middle(&picture(&scene, &head_on(ViewMode::Normal, 3)))[2], 255);
+}

@@ -2,18 +2,19 @@
 
 use glam::Vec3;
 use latelight::{
-    analysis::headless::Headless,
-    gpu::{FrameRecord, Gpu},
+    gpu::{FrameRecord, Gpu, Recorder},
+    import,
+    render::{self, Moment, Stage, View, ViewTarget},
     scene::{
         Scene,
         material::{Alpha, Material},
         node::Transform,
-        settings::{Background, Environment, RenderPath, Settings},
+        settings::{Background, Choice, Environment, RenderPath, Settings},
         shapes,
     },
 };
 
-use crate::support::{GPU, place, plain_settings, scenes::clutter};
+use crate::support::{GPU, Headless, place, plain_settings, scenes::clutter, with_flags};
 
 fn record(gpu: &Gpu, scene: Scene, settings: &Settings) -> FrameRecord {
     Headless::open(gpu, scene, settings).unwrap().draw(settings).unwrap().record
@@ -55,4 +56,30 @@ fn copies_are_one_draw_and_those_out_of_view_are_left_out() {
     let settings = Settings { eye: place(Vec3::ZERO), target: place(Vec3::NEG_Z), ..plain_settings(32, 32) };
     let frame = record(&GPU, scene, &settings);
     assert_eq!(frame.pass("gbuffer").map(|pass| (pass.draws, pass.triangles)), Some((1, 10 * 12)));
+}
+
+#[test]
+fn frames_with_a_moving_camera_and_moving_lights_create_nothing() {
+    // A device of its own, since the count is the device's.
+    let gpu = &crate::support::lesser_gpu(|_| ());
+    let (scene, own) = import::open("demo".as_ref()).unwrap();
+    let own = Settings { size: [96, 54].into(), lights: 50, ..own };
+    let mut stage = Stage::open(gpu, scene, &own).unwrap();
+    let paths = RenderPath::ALL.iter().map(|path| format!("path={}", path.name()));
+    for flags in paths.chain(["aa=taa bloom=0.1 shadow-mask=on".to_owned(), "aa=msaa".to_owned()]) {
+        let settings = &with_flags(own.clone(), &flags);
+        let target = &mut ViewTarget::new(gpu, settings.size).unwrap();
+        let mut creations = Vec::new();
+        for frame in 0..12 {
+            stage.update(gpu, settings, Moment::at(Some(frame as f32 / 30.0))).unwrap();
+            let mut camera = stage.camera(settings).unwrap();
+            camera.eye.x += 0.02 * frame as f32;
+            let mut recorder = Recorder::new(gpu);
+            render::draw(&mut recorder, &stage, View { camera, settings, target }).unwrap();
+            recorder.submit().record(gpu).unwrap();
+            creations.push(gpu.creations());
+        }
+        // The pairs of textures that take turns have met in every way after the fourth frame.
+        assert_eq!(creations[3], creations[11], "{flags}: {creations:?}");
+    }
 }

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use glam::{Vec3, vec3};
 use latelight::{
-    analysis::headless::Headless,
     import,
     scene::{
         light::Importance,
@@ -13,7 +12,7 @@ use latelight::{
 };
 
 use crate::support::{
-    GPU, drawn,
+    GPU, Headless, drawn,
     gltf::write,
     interface::Interface,
     middle, picture, place, psnr, radiance,
@@ -38,9 +37,11 @@ fn every_example_draws_alike_on_every_path() {
             assert!(decibels >= 45.0, "{name} on {path:?}: {decibels} dB");
         }
         // Its light is rightly different, but it must light the same surfaces.
-        assert!(psnr(&draw(RenderPath::VertexLit, ViewMode::Final), &due).is_finite(), "{name}");
-        let [found, due] = [RenderPath::VertexLit, RenderPath::ForwardPlus].map(|path| draw(path, ViewMode::Depth));
-        assert!(psnr(&found, &due) >= 45.0, "{name}: {} dB", psnr(&found, &due));
+        let [found, due] = [RenderPath::VertexLit, RenderPath::ForwardPlus].map(|path| {
+            it.draw(&Settings { path, ..settings.clone() }).unwrap();
+            it.target.read_depth(&GPU).unwrap()
+        });
+        assert!(due.iter().any(|&depth| depth > 0.0) && found == due, "{name}");
     }
 }
 

@@ -1,24 +1,21 @@
 //! Shadows against geometry, and the cache against a fresh frame.
 
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
-use latelight::{
-    analysis::headless::Headless,
-    scene::{
-        Casting, Scene,
-        animated::Target,
-        animation::{Animation, Channel, Interpolation},
-        light::{Emitter, LightKind},
-        material::{Alpha, Material},
-        node::Transform,
-        settings::{RenderPath, Settings},
-        shapes,
-    },
+use latelight::scene::{
+    Casting, Scene,
+    animated::Target,
+    animation::{Animation, Channel, Interpolation},
+    light::{Emitter, LightKind},
+    material::{Alpha, Material},
+    node::Transform,
+    settings::{RenderPath, Settings},
+    shapes,
 };
 
 use crate::{
     paths::from_the_middle,
     support::{
-        GPU, drawn, picture, place, plain_settings, psnr, radiance,
+        GPU, Headless, drawn, picture, place, plain_settings, psnr, radiance,
         samples::{open, skinned},
         scenes::{clutter, point, sun, wall},
     },
@@ -198,13 +195,13 @@ fn still_lights_cost_nothing_and_a_moving_caster_costs_only_itself() {
     };
     let mut it = Headless::open(&GPU, scene, &at(0.0, 0.0)).unwrap();
     let first = shadow_triangles(&mut it, &at(0.0, 0.0));
-    assert_eq!((it.target.shadow_census().shadowed, shadow_triangles(&mut it, &at(0.0, 0.0))), (256, 0));
+    assert_eq!((it.target.shadow_counts().shadowed, shadow_triangles(&mut it, &at(0.0, 0.0))), (256, 0));
     assert!(shadow_triangles(&mut it, &at(0.0, 0.3)) * 20 < first);
     let rolled = it.draw(&at(0.1, 0.3)).unwrap().record.pass("shadows").unwrap().clone();
     assert!(rolled.triangles <= rolled.draws * 64 && rolled.draws < 200, "{rolled:?}");
 
     it.draw(&Settings { shadow_budget: 100, ..at(0.1, 0.3) }).unwrap();
-    assert_eq!(it.target.shadow_census().left_out, 156);
+    assert_eq!(it.target.shadow_counts().left_out, 156);
 }
 
 #[test]

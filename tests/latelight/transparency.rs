@@ -1,20 +1,17 @@
 //! Blended objects and glass, against the over operator.
 
 use glam::{Vec3, Vec4, vec4};
-use latelight::{
-    analysis::headless::Headless,
-    scene::{
-        Scene,
-        geometry::Geometry,
-        material::{Alpha, Material, Model},
-        node::Transform,
-        settings::{Choice, RenderPath, Settings},
-        shapes,
-    },
+use latelight::scene::{
+    Scene,
+    geometry::Geometry,
+    material::{Alpha, Material, Model},
+    node::Transform,
+    settings::{Choice, RenderPath, Settings},
+    shapes,
 };
 
 use crate::support::{
-    PER_PIXEL_PATHS, drawn, lesser_gpu, middle, picture, psnr, radiance,
+    Headless, PER_PIXEL_PATHS, drawn, lesser_gpu, middle, picture, psnr, radiance,
     scenes::{between, clutter, within},
     typed::{facing, scene, squares},
     with_flags,

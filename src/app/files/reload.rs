@@ -120,6 +120,7 @@ impl Files {
     }
 
     /// Shows a scene that is already on the GPU.
+    #[cfg(feature = "internals")]
     pub fn adopt(&mut self, path: PathBuf, stage: Stage, settings: Settings) {
         self.install(path, Purpose::Another, Vec::new(), stage, settings);
     }

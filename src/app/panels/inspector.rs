@@ -6,9 +6,10 @@ use super::widgets::{choice_menu, hint, menu, section, setting, slider_or, toggl
 use crate::{
     app::{navigation::Mode, playback::Playback, theme, world::World},
     render::Stage,
+    render::paths::{self, FirstPass, LightSearch},
     scene::{
         ALL_CLIPS, choose,
-        settings::{Background, Choice, Environment, RenderPath, Settings, ViewMode},
+        settings::{Background, Choice, Environment, Settings, ViewMode},
     },
 };
 
@@ -18,16 +19,9 @@ const SLIDER_PIXEL_LIGHTS: u32 = 64;
 
 /// The path, and the settings that only it has.
 pub fn path(ui: &mut Ui, settings: &mut Settings) {
-    toggle(ui, &mut settings.path, |path| match path {
-        RenderPath::Deferred => "Writes each pixel's surface into a G-buffer, and then lights it once",
-        RenderPath::ForwardPlus => "Lights each object as it is drawn, from lists of the lights that reach each tile",
-        RenderPath::Forward => {
-            "Draws each object again for each of its few strongest lights, and approximates the rest"
-        }
-        RenderPath::VertexLit => "Lights only the vertices, with no shadows or normal maps",
-        RenderPath::Reference => "Evaluates every light at every pixel: slow, and the measure of the others",
-    });
-    if settings.path == RenderPath::Forward {
+    toggle(ui, &mut settings.path, |path| paths::row_of(path).summary);
+    let path = paths::row_of(settings.path);
+    if path.lights == LightSearch::PerObject {
         setting(ui, "Pixel lights", "pixel-lights", |ui| {
             // The step past the slider's end stands for no limit.
             let mut number = settings.pixel_lights.unwrap_or(SLIDER_PIXEL_LIGHTS + 1);
@@ -41,8 +35,8 @@ pub fn path(ui: &mut Ui, settings: &mut Settings) {
             response
         });
     }
-    let mut prepass = settings.has_prepass();
-    if settings.path != RenderPath::Deferred
+    let mut prepass = path.has_prepass(settings);
+    if path.first_pass != FirstPass::GBuffer
         && ui.checkbox(&mut prepass, "Depth prepass").on_hover_text(Settings::help("prepass")).changed()
     {
         settings.prepass = Some(prepass);

@@ -10,7 +10,7 @@ use crate::{
     },
     app::{history::FRAMES_KEPT, pane::Pane, theme, world::World},
     gpu::{FrameRecord, Gpu},
-    render::{Census, ViewTarget, step_down, tally},
+    render::{ShadowCounts, ViewTarget, counters, step_down},
     scene::settings::{Choice, ViewMode},
 };
 
@@ -27,7 +27,8 @@ pub fn timings(ui: &Ui, picture: Rect, gpu: &Gpu, world: &World, pane: &Pane) {
         row(ui, "CPU", milliseconds(frame.cpu_ms));
         row(ui, "Draws", count(frame.draws()));
         row(ui, "Triangles", count(frame.triangles()));
-        let Census { shadowed, left_out } = pane.target.as_ref().map(ViewTarget::shadow_census).unwrap_or_default();
+        let ShadowCounts { shadowed, left_out } =
+            pane.target.as_ref().map(ViewTarget::shadow_counts).unwrap_or_default();
         if shadowed + left_out > 0 {
             let text =
                 if left_out > 0 { format!("{shadowed}; {left_out} past the budget") } else { shadowed.to_string() };
@@ -40,12 +41,12 @@ pub fn timings(ui: &Ui, picture: Rect, gpu: &Gpu, world: &World, pane: &Pane) {
 }
 
 pub fn legend(ui: &Ui, picture: Rect, corner: Align2, view: ViewMode) {
-    if !view.is_tally() {
+    if !view.is_counting() {
         return;
     }
     card(ui, &format!("legend {corner:?}"), picture, corner, |ui| {
         ui.weak(view.name());
-        for stop in tally::legend(view) {
+        for stop in counters::legend(view) {
             ui.horizontal(|ui| {
                 let (swatch, _) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());
                 ui.painter().rect_filled(swatch, 2, theme::color(stop.color));

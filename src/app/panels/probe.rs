@@ -14,7 +14,7 @@ use crate::{
     gpu::Gpu,
     render::{
         View, ViewTarget,
-        inspect::{Probe, probe},
+        inspect::{PixelReadout, probe},
     },
 };
 
@@ -28,7 +28,7 @@ pub struct PixelProbe {
 /// A pixel as it was when it was clicked.
 struct Reading {
     pixel: UVec2,
-    probe: Probe,
+    probe: PixelReadout,
 }
 
 impl PixelProbe {
@@ -41,7 +41,7 @@ impl PixelProbe {
         if Command::Dismiss.pressed(ui) {
             self.found = None;
         }
-        let Some(Reading { pixel, probe: Probe { surface, radiance, shown } }) = &self.found else { return };
+        let Some(Reading { pixel, probe: PixelReadout { surface, radiance, shown } }) = &self.found else { return };
         let pixel_centre = egui::vec2(pixel.x as f32, pixel.y as f32) + egui::Vec2::splat(0.5);
         let at = picture.rect.min + pixel_centre / ui.pixels_per_point();
         ui.painter().circle_stroke(at, 5.0, (3.0, theme::WELL));

@@ -5,6 +5,7 @@ mod compare;
 mod debugger;
 mod edit;
 mod sweep;
+mod sweep_plot;
 mod view;
 
 use std::time::Duration;

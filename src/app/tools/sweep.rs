@@ -3,15 +3,13 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use egui::{Align2, FontId, Slider, Ui};
+use egui::{Slider, Ui};
 
-use super::Tool;
+use super::{Tool, sweep_plot};
 use crate::{
     analysis::{
-        chart::{Anchor, FONT_SIZE, Mark, lay_out},
         comparison::SOFTWARE_WARNING,
         contest::Contender,
-        figures::milliseconds,
         sweep::{Axis, Curves, Sweep},
     },
     app::{
@@ -24,7 +22,7 @@ use crate::{
         world::World,
     },
     gpu::Gpu,
-    render::step_down,
+    render::{paths, step_down},
     scene::settings::{Choice, RenderPath, Settings, choice},
 };
 
@@ -45,7 +43,7 @@ pub struct SweepTool {
 
 impl Default for SweepTool {
     fn default() -> Self {
-        let chosen = RenderPath::ALL.iter().map(|&path| path != RenderPath::Reference).collect();
+        let chosen = RenderPath::ALL.iter().map(|&path| path != paths::ORACLE).collect();
         Self { axis: Axis::Lights, constant: Constant::Overlap, chosen, is_wanted: false, running: None, curves: None }
     }
 }
@@ -81,8 +79,12 @@ impl Tool for SweepTool {
             if gpu.is_software() {
                 warning(ui, SOFTWARE_WARNING);
             }
-            plot(ui, curves);
-            scrolling(ui, |ui| curves.findings().into_iter().for_each(|finding| drop(ui.label(finding))));
+            sweep_plot::show(ui, curves);
+            scrolling(ui, |ui| {
+                for finding in curves.findings() {
+                    ui.label(finding);
+                }
+            });
         });
     }
 
@@ -96,7 +98,8 @@ impl Tool for SweepTool {
         };
         let sweep = self.running.insert(sweep);
         let stepped = sweep.step(gpu, &mut world.stage);
-        (self.is_wanted, self.curves) = (matches!(stepped, Ok(true)), Some(sweep.curves.clone()));
+        self.is_wanted = matches!(stepped, Ok(true));
+        self.curves = Some(sweep.curves.clone());
         stepped.map(|_| Some(Duration::ZERO))
     }
 
@@ -151,38 +154,7 @@ impl SweepTool {
         let settings =
             paths.map(|(&path, _)| step_down(gpu, &Settings { path, light_range, ..world.settings.clone() }).0);
         let contenders = settings.map(Contender::named_after_its_path).collect();
-        Ok(Sweep::new(self.axis, contenders, Some(world.shot(gpu)?.0.camera)))
-    }
-}
-
-/// Where each line ends, for a screen reader.
-fn description(curves: &Curves) -> String {
-    let ends = curves.series.iter().filter_map(|series| {
-        let (time, step) = series.frame_ms.iter().zip(&curves.steps).next_back()?;
-        Some(format!(" {} takes {} at {}.", series.name, milliseconds(time.median), step.label))
-    });
-    format!("Plot.{}", ends.collect::<String>())
-}
-
-fn plot(ui: &mut Ui, curves: &Curves) {
-    let size = (ui.available_size() - egui::vec2(0.0, 130.0)).max(egui::vec2(400.0, 160.0));
-    let (area, painter) = ui.allocate_painter(size, egui::Sense::hover());
-    let area = area.accessible_name(description(curves));
-    let place = |at: glam::Vec2| area.rect.min + egui::vec2(at.x, at.y);
-    for (mark, color) in lay_out(curves, glam::vec2(size.x, size.y)) {
-        let color = theme::color(color);
-        match mark {
-            Mark::Line { points, width } => _ = painter.line(points.into_iter().map(place).collect(), (width, color)),
-            Mark::Dot { at } => _ = painter.circle_filled(place(at), 3.0, color),
-            Mark::Ring { at } => _ = painter.circle_stroke(place(at), 6.0, (1.0, color)),
-            Mark::Text { at, anchor, text } => {
-                let anchor = match anchor {
-                    Anchor::Start => Align2::LEFT_CENTER,
-                    Anchor::Middle => Align2::CENTER_CENTER,
-                    Anchor::End => Align2::RIGHT_CENTER,
-                };
-                painter.text(place(at), anchor, text, FontId::proportional(FONT_SIZE), color);
-            }
-        }
+        let (shot, _) = world.shot(gpu)?;
+        Ok(Sweep::new(self.axis, contenders, Some(shot.camera)))
     }
 }

@@ -20,6 +20,7 @@ use crate::{
         world::World,
     },
     gpu::Gpu,
+    render::paths::rival_of,
     render::{THUMBNAIL_VIEWS, ViewTarget},
     scene::settings::{Choice, Settings, ViewMode},
 };
@@ -46,7 +47,7 @@ impl Default for ViewTool {
 impl Tool for ViewTool {
     fn panel(&mut self, ui: &mut Ui, world: &mut World, preferences: &mut Preferences) {
         if Command::SwitchPath.pressed(ui) {
-            world.settings.path = world.settings.path.other();
+            world.settings.path = rival_of(world.settings.path);
         }
         if Command::Timings.pressed(ui) {
             preferences.shows_timings = !preferences.shows_timings;

@@ -46,7 +46,7 @@ pub fn build(document: &Document, json: &Primitive, tangent_uv_set: Option<usize
     if geometry.topology != Topology::Triangles {
         return Ok(geometry);
     }
-    let tangent_uv_set = tangent_uv_set.filter(|&set| set < geometry.uv_sets.len());
+    let tangent_uv_set = tangent_uv_set.filter(|&set| geometry.uv_sets.get(set).is_some_and(|uvs| !uvs.is_empty()));
     // Where there are no normals, glTF asks for flat shading, and for the file's tangents to be ignored.
     if geometry.normals.is_empty() {
         document.budget.spend(geometry.indices.len() as u64, geometry.bytes_per_vertex() + size_of::<Vec3>())?;

@@ -14,14 +14,16 @@ use super::{
     place::{Place, each, finite, lookup, valid},
     schema::{self, Attributes, Primitive},
 };
-use crate::import::budget::BYTES_PER_OBJECT;
-use crate::scene::{
-    Object, Scene,
-    animation::unit_rotation,
-    geometry::Geometry,
-    material::Material,
-    node::Transform,
-    rig::{Joint, Rig},
+use crate::{
+    import::budget::BYTES_PER_OBJECT,
+    scene::{
+        Object, Scene,
+        animation::unit_rotation,
+        geometry::Geometry,
+        material::Material,
+        node::Transform,
+        rig::{Joint, Rig},
+    },
 };
 
 /// A geometry this many of its radii from its own origin is moved there, and its objects the other way.

@@ -16,8 +16,8 @@ pub fn decode(json: &Meshopt, encoded: &[u8], budget: &Budget) -> Result<Vec<u8>
     let stride = json.byte_stride;
     let mode = json.mode.as_str();
     let decode = match (mode, stride) {
-        ("ATTRIBUTES", 4..=256) if stride % 4 == 0 => ffi::meshopt_decodeVertexBuffer,
-        ("TRIANGLES", 2 | 4) if count % 3 == 0 => ffi::meshopt_decodeIndexBuffer,
+        ("ATTRIBUTES", 4..=256) if stride.is_multiple_of(4) => ffi::meshopt_decodeVertexBuffer,
+        ("TRIANGLES", 2 | 4) if count.is_multiple_of(3) => ffi::meshopt_decodeIndexBuffer,
         ("INDICES", 2 | 4) => ffi::meshopt_decodeIndexSequence,
         _ => bail!("meshopt has no mode {mode:?} for {count} elements of {stride} bytes"),
     };

@@ -8,8 +8,9 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, include_dir};
 
-use super::{EXAMPLE, shader, table::Value};
+use super::{EXAMPLE, table::Value};
 use crate::{
+    import::user_shader::{self, ShaderKind},
     import::{
         Access,
         budget::Budget,
@@ -122,7 +123,7 @@ impl<'a> Files<'a> {
     }
 
     /// A .wgsl file, or the name of a built-in one.
-    pub fn shader(&mut self, value: Value) -> Result<UserShader> {
+    pub fn shader(&mut self, value: Value, kind: ShaderKind) -> Result<UserShader> {
         let name = value.text()?;
         let bytes = if name.to_lowercase().ends_with(".wgsl") {
             value.blame(self.read(name))?
@@ -132,6 +133,6 @@ impl<'a> Files<'a> {
             let index = value.find("built-in shader", name, names)?;
             built_in[index].contents().to_vec()
         };
-        shader::expand(name, &text::decode(&bytes).with_context(|| name.to_owned())?)
+        user_shader::parse(name, &text::decode(&bytes).with_context(|| name.to_owned())?, kind)
     }
 }

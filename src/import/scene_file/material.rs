@@ -8,20 +8,23 @@ use super::{
     shader::set_parameters,
     table::{BRIGHTEST_TINT, Table, Value},
 };
-use crate::import::{
-    budget::{BYTES_PER_OBJECT, Budget},
-    image::Role,
-};
-use crate::scene::{
-    Casting, Object, Scene,
-    geometry::MOST_UV_SETS,
-    material::{Alpha, Factor, Material, Model, Screen, Slot},
-    origins::MirrorMaterial,
-    property::{OPACITY_LIMITS, Property},
-    settings::Choice,
-    shader::UserShader,
-    state::{Blend, BlendMode, BlendOperation, Cull, DepthTest, State, Stencil, StencilTest, StencilWrite},
-    texture::UvTransform,
+use crate::{
+    import::user_shader::ShaderKind,
+    import::{
+        budget::{BYTES_PER_OBJECT, Budget},
+        image::Role,
+    },
+    scene::{
+        Casting, Object, Scene,
+        geometry::MOST_UV_SETS,
+        material::{Alpha, Factor, Material, Model, Screen, Slot},
+        origins::MirrorMaterial,
+        property::{OPACITY_LIMITS, Property},
+        settings::Choice,
+        shader::UserShader,
+        state::{Blend, BlendMode, BlendOperation, Cull, DepthTest, State, Stencil, StencilTest, StencilWrite},
+        texture::UvTransform,
+    },
 };
 
 /// An outline or an X-ray: a second material that each object of the first is also drawn with.
@@ -54,7 +57,8 @@ pub fn read(
     state(table, &mut material.state)?;
 
     if let Some(name) = table.get("shader") {
-        material.shader = Some(Box::new(UserShader { material: Some(index), ..files.shader(name)? }));
+        material.shader =
+            Some(Box::new(UserShader { material: Some(index), ..files.shader(name, ShaderKind::Surface)? }));
     }
     if let Some(shader) = &mut material.shader {
         set_parameters(table, shader)?;
@@ -212,7 +216,7 @@ fn companion_of(material: &Material, role: &str, base_color: Vec4) -> Material {
     if material.alpha == Alpha::Opaque {
         // With no holes to cut, only the shader's vertex function is wanted.
         if let Some(shader) = &mut companion.shader {
-            shader.code = shader.code.replace("edit_surface", "unused_surface").into();
+            shader.edits_surface = false;
         }
         return companion;
     }

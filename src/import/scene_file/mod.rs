@@ -20,17 +20,20 @@ use anyhow::{Context, Result};
 use glam::Vec3;
 
 use super::{Access, has_extension, read_file, text};
-use crate::scene::{
-    Object, Probe, Scene,
-    animation::Animation,
-    bounds::Bounds,
-    light::{Light, LightType},
-    material::Material,
-    merge::SharedModel,
-    origins::Address,
-    property::Thing,
-    settings::{Environment, Settings},
-    shader::{Effect, EffectStage},
+use crate::{
+    import::user_shader::ShaderKind,
+    scene::{
+        Object, Probe, Scene,
+        animation::Animation,
+        bounds::Bounds,
+        light::{Light, LightType},
+        material::Material,
+        merge::SharedModel,
+        origins::Address,
+        property::Thing,
+        settings::{Environment, Settings},
+        shader::{Effect, EffectStage},
+    },
 };
 use files::{EXAMPLES, Files};
 use table::{Table, Value};
@@ -169,7 +172,7 @@ impl Reader<'_> {
 
     fn effect(&mut self, table: &Table, address: &Address) -> Result<()> {
         self.scene.origins.declare(Thing::Effect(self.scene.effects.len()), address.clone());
-        let mut shader = self.files.shader(table.need("shader")?)?;
+        let mut shader = self.files.shader(table.need("shader")?, ShaderKind::Effect)?;
         shader::set_parameters(table, &mut shader)?;
         let stage = table.read("stage", Value::choice)?.unwrap_or(EffectStage::BeforeTonemap);
         self.scene.effects.push(Effect { shader, stage });

@@ -4,13 +4,15 @@ use anyhow::Result;
 use glam::{DVec3, Quat, Vec3};
 
 use super::table::{Table, Value};
-use crate::import::budget::{BYTES_PER_OBJECT, Budget};
-use crate::scene::{
-    Scene,
-    animation::Channel,
-    node::{Transform, facing, from_angles},
-    origins::Address,
-    property::{Property, Thing},
+use crate::{
+    import::budget::{BYTES_PER_OBJECT, Budget},
+    scene::{
+        Scene,
+        animation::Channel,
+        node::{Transform, facing, from_angles},
+        origins::Address,
+        property::{Property, Thing},
+    },
 };
 
 const MOST_COPIES: f32 = 65_536.0;

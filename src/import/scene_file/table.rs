@@ -13,11 +13,14 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use crate::scene::{
-    color::from_codes,
-    names::printable,
-    origins::Address,
-    settings::{Choice, parse},
+use crate::{
+    error::Error,
+    scene::{
+        color::from_codes,
+        names::printable,
+        origins::Address,
+        settings::{Choice, parse},
+    },
 };
 
 /// For colours that may be brighter than white, as a light's: none is meant to be brighter than this.
@@ -81,7 +84,10 @@ impl<'a> Value<'a> {
 
     /// Puts this value's line in front of a failure.
     pub fn blame<T>(self, result: Result<T>) -> Result<T> {
-        result.map_err(|error| self.error(format!("{error:#}")))
+        result.map_err(|cause| {
+            let cause = Error::from(cause);
+            cause.kind().because(self.error(cause.to_string()))
+        })
     }
 
     pub fn text(self) -> Result<&'a str> {

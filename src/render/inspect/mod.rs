@@ -7,7 +7,9 @@ mod replay;
 mod target_view;
 
 pub use guides::Guides;
-pub use identify::{Sighting, identify, pick};
-pub use probe::{Probe, probe};
+#[cfg(feature = "internals")]
+pub use identify::Hits;
+pub use identify::{identify, pick};
+pub use probe::{PixelReadout, probe};
 pub use replay::Replay;
 pub use target_view::{Channels, Lookup, TargetName, show_target};

@@ -2,7 +2,11 @@ use anyhow::Result;
 
 use crate::{
     gpu::{Gpu, Recorder, Step},
-    render::{Stage, View, ViewTarget, draw},
+    render::{
+        frame::draw,
+        stage::Stage,
+        target::{View, ViewTarget},
+    },
     scene::{camera::Camera, settings::Settings},
 };
 
@@ -16,7 +20,8 @@ pub struct Replay {
 
 impl Replay {
     pub fn up_to(last: usize, gpu: &Gpu, stage: &Stage, camera: Camera, settings: &Settings) -> Result<Self> {
-        let (mut recorder, mut target) = (Recorder::stopping_after(gpu, last), ViewTarget::new(gpu, settings.size)?);
+        let mut recorder = Recorder::stopping_after(gpu, last);
+        let mut target = ViewTarget::new(gpu, settings.size)?;
         draw(&mut recorder, stage, View { camera, settings, target: &mut target })?;
         Ok(Self { target, steps: recorder.submit().steps })
     }

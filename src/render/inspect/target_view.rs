@@ -1,10 +1,12 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::{
-    gpu::{Gpu, Program, Recorder, Texture},
-    render::{ViewTarget, target::PICTURE_FORMAT},
-    scene::settings::{Choice, choice},
+    gpu::{Gpu, Program, Recorder, Shader, Texture},
+    render::{blit::PICTURE_FORMAT, shaders::shader, target::ViewTarget},
+    scene::settings::choice,
 };
+
+const INSPECT: Shader = shader("inspect");
 
 choice!(TargetName {
     Rt0 = "RT0",
@@ -45,13 +47,21 @@ impl TargetName {
             _ => Self::Rt3,
         }
     }
+
     /// `None` if the frame has no such target.
     pub fn of(self, target: &ViewTarget) -> Option<Texture> {
-        match self {
-            Self::Picture => Some(target.picture().clone()),
-            Self::Shadows => target.kept.borrow().shadows.atlas().cloned(),
-            _ => target.pool.find(self.name()).filter(|texture| texture.samples() == 1),
-        }
+        let outputs = target.outputs.as_ref();
+        let texture = match self {
+            Self::Rt0 => &target.gbuffer()?.diffuse_occlusion,
+            Self::Rt1 => &target.gbuffer()?.specular_gloss,
+            Self::Rt2 => &target.gbuffer()?.normal_flags,
+            Self::Rt3 => &outputs?.rt3,
+            Self::Depth => &outputs?.depth,
+            Self::Shadows => target.history.shadows.atlas()?,
+            Self::ScreenTerms => outputs?.screen_terms.as_ref()?,
+            Self::Picture => target.picture(),
+        };
+        Some(texture.clone())
     }
 }
 
@@ -59,16 +69,19 @@ pub fn show_target(gpu: &Gpu, target: &ViewTarget, lookup: Lookup) -> Option<Tex
     let channels = match lookup.channels {
         _ if matches!(lookup.target, TargetName::Depth | TargetName::Shadows) => [0; 3],
         Channels::Rgb => [0, 1, 2],
-        single => [single as u32 - 1; 3],
+        Channels::Red => [0; 3],
+        Channels::Green => [1; 3],
+        Channels::Blue => [2; 3],
+        Channels::Alpha => [3; 3],
     };
     let holds_light = matches!(lookup.target, TargetName::Rt0 | TargetName::Rt1 | TargetName::Rt3) && channels[0] != 3;
     let [black, white] = lookup.levels;
-    let uniform =
-        gpu.uniform(&LookupUniform { channels, holds_light: holds_light.into(), black, white, _padding: [0; 2] });
-    let inputs = gpu.bind("inspect", &[("inspected", &lookup.target.of(target)?), ("lookup", &uniform)]);
-    let shown = Texture::target(gpu, "inspected target", target.size(), PICTURE_FORMAT);
     let mut recorder = Recorder::untimed(gpu);
-    recorder.fill("inspect", &shown, Program::full_screen("inspect", "inspect", Vec::new()), &[&inputs]);
+    let uniform =
+        recorder.uniform(&LookupUniform { channels, holds_light: holds_light.into(), black, white, _padding: [0; 2] });
+    let inputs = gpu.bind(INSPECT, &[("inspected", &lookup.target.of(target)?), ("lookup", &uniform)]);
+    let shown = Texture::target(gpu, "inspected target", target.size(), PICTURE_FORMAT);
+    recorder.fill("inspect", &shown, Program::full_screen(INSPECT.variant(&()), "inspect"), &[&inputs]);
     recorder.submit();
     Some(shown)
 }
@@ -85,5 +98,5 @@ struct LookupUniform {
 
 #[test]
 fn the_uniform_matches_the_shader() {
-    crate::gpu::assert_layout!("inspect", "Lookup", LookupUniform { channels, holds_light, black, white });
+    crate::gpu::assert_layout!(INSPECT, "Lookup", LookupUniform { channels, holds_light, black, white });
 }

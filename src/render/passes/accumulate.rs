@@ -4,53 +4,67 @@ use glam::Vec4;
 use wgpu::TextureFormat;
 
 use crate::{
-    gpu::{Program, Recorder, Texture},
-    render::{lights::LightBatch, view::Frame},
+    gpu::{Program, Recorder, Shader, Target, Texture},
+    render::shaders::shader,
 };
 
-/// Two textures that take turns: each step reads one and writes the other.
-pub struct Total {
-    names: [&'static str; 2],
-    format: TextureFormat,
+const ACCUMULATE: Shader = shader("accumulate");
+const LIGHT_SUM: Target = Target::new("light sum", TextureFormat::Rgba32Float);
+pub const MEAN_RADIANCE: Target = Target::new("mean radiance", TextureFormat::Rgba32Float);
+pub const MEAN_UNLIT_SHARE: Target = Target::new("mean unlit share", TextureFormat::R32Float);
+
+/// For each channel.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Weights {
+    newest: Vec4,
+    earlier: Vec4,
 }
 
-const LIGHT_SUM: Total = Total { names: ["light sum", "other light sum"], format: TextureFormat::Rgba32Float };
-pub const MEAN_RADIANCE: Total = Total { names: ["mean", "other mean"], format: TextureFormat::Rgba32Float };
-pub const MEAN_UNLIT_SHARE: Total =
-    Total { names: ["mean share", "other mean share"], format: TextureFormat::R32Float };
-
-/// Adds one batch's frame to the running sum, if there is more than one batch, and returns the light so far.
-pub fn add(recorder: &mut Recorder, frame: &Frame, batch: &LightBatch) -> Texture {
-    let radiance = &frame.resolved.radiance;
-    if frame.light_batches.len() < 2 {
-        return radiance.clone();
-    }
+/// Takes the light of batch number `batch`, and returns that of all the batches so far.
+pub fn add_batch(recorder: &mut Recorder, batch: usize, radiance: &Texture) -> Texture {
     // Coverage is the first batch's.
-    let weights = if batch.is_first() { [Vec4::ONE, Vec4::ZERO] } else { [Vec4::ONE.with_w(0.0), Vec4::ONE] };
-    LIGHT_SUM.step(recorder, frame, ("accumulate", batch.index), radiance, weights)
+    let weights = match batch {
+        0 => Weights { newest: Vec4::ONE, earlier: Vec4::ZERO },
+        _ => Weights { newest: Vec4::ONE.with_w(0.0), earlier: Vec4::ONE },
+    };
+    let pair = [0, 1].map(|number| recorder.texture(LIGHT_SUM.numbered(number), radiance.size()));
+    step(recorder, "accumulate", &pair, batch, radiance, weights)
 }
 
-impl Total {
-    /// Takes in one more of a still view's frames, and returns the mean so far.
-    pub fn average(&self, recorder: &mut Recorder, frame: &Frame, newest: &Texture) -> Texture {
-        let share = 1.0 / frame.sample as f32;
-        self.step(recorder, frame, ("converge", frame.sample as usize), newest, [share, 1.0 - share].map(Vec4::splat))
+/// The mean of a still view's frames so far.
+#[derive(Default)]
+pub struct RunningMean {
+    pair: Option<[Texture; 2]>,
+}
+
+impl RunningMean {
+    /// Takes in frame number `sample`, counted from 1, and returns the mean.
+    pub fn add(&mut self, recorder: &mut Recorder, target: Target, sample: u32, newest: &Texture) -> Texture {
+        let pair = self.pair.get_or_insert_with(|| [(); 2].map(|()| target.create(recorder.gpu, newest.size())));
+        let share = 1.0 / sample as f32;
+        let weights = Weights { newest: Vec4::splat(share), earlier: Vec4::splat(1.0 - share) };
+        step(recorder, "converge", pair, sample as usize, newest, weights)
     }
 
-    fn step(
-        &self,
-        recorder: &mut Recorder,
-        frame: &Frame,
-        (pass, turn): (&'static str, usize),
-        newest: &Texture,
-        weights: [Vec4; 2],
-    ) -> Texture {
-        let [total, earlier] =
-            [turn, turn + 1].map(|turn| frame.texture(self.names[turn % 2], newest.size(), self.format));
-        let weights = frame.gpu.uniform(&weights);
-        let inputs = frame.gpu.bind("accumulate", &[("newest", newest), ("earlier", &earlier), ("weights", &weights)]);
-        let program = Program::full_screen("accumulate", "accumulate", Vec::new());
-        recorder.fill(pass, &total, program, &[&inputs]).count_inputs(&[newest, &earlier]);
-        total
+    pub fn bytes(&self) -> u64 {
+        self.pair.iter().flatten().map(Texture::bytes).sum()
     }
+}
+
+/// The two textures take turns: each step reads the one that the step before it wrote.
+fn step(
+    recorder: &mut Recorder,
+    pass: &'static str,
+    pair: &[Texture; 2],
+    turn: usize,
+    newest: &Texture,
+    weights: Weights,
+) -> Texture {
+    let (total, earlier) = (&pair[turn % 2], &pair[(turn + 1) % 2]);
+    let weights = recorder.uniform(&weights);
+    let inputs = recorder.gpu.bind(ACCUMULATE, &[("newest", newest), ("earlier", earlier), ("weights", &weights)]);
+    let program = Program::full_screen(ACCUMULATE.variant(&()), "accumulate");
+    recorder.fill(pass, total, program, &[&inputs]).count_inputs(&[newest, earlier]);
+    total.clone()
 }

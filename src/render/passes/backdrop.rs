@@ -1,58 +1,39 @@
-//! The copy of the frame that refraction reads, blurred further at each level.
+//! What transparent objects read of the frame behind them.
 
-use super::{resolve, screen_terms::bind_depth};
+use wgpu::TextureFormat;
+
+use super::scene_targets::bind_depth;
 use crate::{
-    gpu::{Program, Recorder, Texture},
-    render::{target::RADIANCE_FORMAT, view::Frame},
+    gpu::{Program, Recorder, Shader, Target, Texture},
+    render::{
+        blit::{self, RADIANCE_FORMAT},
+        shaders::shader,
+        view::Frame,
+    },
 };
 
-/// `None` if nothing in view reads it.
-pub fn texture(frame: &Frame) -> Option<Texture> {
-    let size = frame.projection.size;
-    frame.draws.refracts.then(|| {
-        frame.target.pool.mipmapped(frame.gpu, "backdrop", size, size.max_element().ilog2() + 1, RADIANCE_FORMAT)
-    })
+const BACKDROP: Target = Target::new("backdrop", RADIANCE_FORMAT);
+const DISTANCES: Target = Target::new("distances", TextureFormat::R16Float);
+const DISTANCE: Shader = shader("distance");
+
+/// A copy of the light, blurred further at each level, for refraction.
+pub fn take(recorder: &mut Recorder, radiance: &Texture) -> Texture {
+    let levels = radiance.size().max_element().ilog2() + 1;
+    let backdrop = recorder.texture(BACKDROP.with_levels(levels), radiance.size());
+    refresh(recorder, radiance, &backdrop);
+    backdrop
 }
 
-/// The opaque frame's distances along the view, if a shader reads them.
-pub fn distances(frame: &Frame) -> Option<Texture> {
-    frame
-        .draws
-        .reads_distances
-        .then(|| frame.texture("distances", frame.projection.size, wgpu::TextureFormat::R16Float))
+/// Overwrites a backdrop with the light as it now stands.
+pub fn refresh(recorder: &mut Recorder, radiance: &Texture, backdrop: &Texture) {
+    blit::copy(recorder, "backdrop", radiance, backdrop.level(0));
+    blit::blur_levels(recorder, "backdrop", backdrop);
 }
 
-pub fn take_distances(recorder: &mut Recorder, frame: &Frame) {
-    if let Some(distances) = distances(frame) {
-        recorder.fill(
-            "backdrop",
-            &distances,
-            Program::full_screen("distance", "copy_distance", Vec::new()),
-            &[&frame.group, &bind_depth(frame)],
-        );
-    }
-}
-
-/// Of the frame as it stands.
-pub fn take(recorder: &mut Recorder, frame: &Frame) {
-    if frame.draws.refracts {
-        resolve::samples(recorder, frame);
-        take_from(recorder, frame, &frame.resolved.radiance);
-    }
-}
-
-pub fn take_from(recorder: &mut Recorder, frame: &Frame, radiance: &Texture) {
-    let Some(backdrop) = texture(frame) else { return };
-    recorder.copy("backdrop", radiance, &backdrop.slice(0, 0));
-    blur_levels(recorder, "backdrop", &backdrop);
-}
-
-/// Makes each level from the one before.
-pub fn blur_levels(recorder: &mut Recorder, name: &'static str, texture: &Texture) {
-    for level in 1..texture.level_count() {
-        let inputs = recorder
-            .gpu
-            .bind("copy", &[("source", &texture.slice(0, level - 1)), ("source_sampler", &recorder.gpu.sampler)]);
-        recorder.fill(name, &texture.slice(0, level), Program::full_screen("copy", "halve", Vec::new()), &[&inputs]);
-    }
+/// Along the view. The depth buffer itself cannot be read while it is written.
+pub fn take_distances(recorder: &mut Recorder, frame: &Frame, depth: &Texture) -> Texture {
+    let distances = recorder.texture(DISTANCES, depth.size());
+    let program = Program::full_screen(DISTANCE.variant(&()), "copy_distance");
+    recorder.fill("backdrop", &distances, program, &[&frame.group, &bind_depth(frame.gpu, depth)]);
+    distances
 }

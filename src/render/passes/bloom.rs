@@ -1,35 +1,32 @@
 use glam::UVec2;
 
-use super::backdrop::blur_levels;
 use crate::{
-    gpu::{Program, Recorder, Texture},
-    render::{target::RADIANCE_FORMAT, view::Frame},
+    gpu::{Recorder, Target, Texture},
+    render::blit::{self, RADIANCE_FORMAT},
 };
 
+const GLOW: Target = Target::new("glow", RADIANCE_FORMAT);
 /// The widest blur has about this many texels across.
 const FEWEST_TEXELS: u32 = 12;
 
-/// The mean of the picture's blurs at every scale, which holds as much light as the picture does.
-pub fn spread(recorder: &mut Recorder, frame: &Frame, radiance: &Texture) -> Option<Texture> {
-    (frame.settings.bloom > 0.0).then_some(())?;
+/// The mean of the picture's blurs at every scale, at half size. It holds as much light as the picture does.
+pub fn spread(recorder: &mut Recorder, radiance: &Texture) -> Texture {
     let size = (radiance.size() / 2).max(UVec2::ONE);
     let levels = (size.max_element() / FEWEST_TEXELS).max(1).ilog2() + 1;
-    let glow = frame.target.pool.mipmapped(frame.gpu, "glow", size, levels, RADIANCE_FORMAT);
-    let inputs = frame.gpu.bind("load", &[("source", radiance)]);
-    recorder.fill("bloom", &glow.slice(0, 0), Program::full_screen("load", "halve", Vec::new()), &[&inputs]);
-    blur_levels(recorder, "bloom", &glow);
+    let glow = recorder.texture(GLOW.with_levels(levels), size);
+    blit::resolve_halved(recorder, "bloom", radiance, glow.level(0));
+    blit::blur_levels(recorder, "bloom", &glow);
 
+    // Back up, so that each level becomes the mean of itself and all the coarser ones.
     for level in (1..levels).rev() {
-        let inputs =
-            frame.gpu.bind("copy", &[("source", &glow.slice(0, level)), ("source_sampler", &frame.gpu.sampler)]);
-        let share = f64::from(levels - level) / f64::from(levels - level + 1);
-        recorder.mix_in(
+        let coarser_levels = f64::from(levels - level);
+        blit::mix_in_blurred(
+            recorder,
             "bloom",
-            &glow.slice(0, level - 1),
-            share,
-            Program::full_screen("copy", "halve", Vec::new()),
-            &inputs,
+            glow.level(level),
+            coarser_levels / (coarser_levels + 1.0),
+            glow.level(level - 1),
         );
     }
-    Some(glow.slice(0, 0))
+    glow.level(0).clone()
 }

@@ -6,103 +6,109 @@
 //! 3. Any glass behind the last layer is blended in first. It tints the copy, but does not refract it.
 
 use anyhow::Result;
-use wgpu::TextureFormat;
 
 use super::{
     backdrop,
-    blending::{self, Destination, without_additions},
-    resolve,
+    blending::{self, Destination, GlassLayer},
+    peeling,
+    scene_targets::SceneTargets,
 };
 use crate::{
-    gpu::{Attachments, DepthUse, Recorder, Texture},
+    gpu::{Attachments, DepthUse, Recorder, Target},
     render::{
-        geometry::{Draw, Extent, Glass, GlassLayers, LateStep, MOST_GLASS_LAYERS, MeshPass, draw_meshes},
-        lights::LightBatch,
-        target::RADIANCE_FORMAT,
+        blit::{self, RADIANCE_FORMAT},
+        draws::{
+            list::{Draw, DrawList},
+            mesh_pass::{DepthRule, MeshPass},
+            objects::Objects,
+            transparent_steps::{Extent, GlassStep, TransparentStep},
+        },
+        lighting_inputs::Lighting,
         view::Frame,
     },
 };
 
-const LAYER_NAMES: [&str; MOST_GLASS_LAYERS as usize] =
-    ["glass 1", "glass 2", "glass 3", "glass 4", "glass 5", "glass 6", "glass 7", "glass 8"];
+const BEHIND_GLASS: Target = Target::new("behind glass", RADIANCE_FORMAT);
 
-/// Fills the backdrop for the glass of this step.
+/// Fills the backdrop in `lighting`, for the glass of transparent step number `step`.
 pub fn gather_backdrop(
     recorder: &mut Recorder,
     frame: &Frame,
-    batch: &LightBatch,
+    objects: &Objects,
+    lighting: &Lighting,
     step: usize,
-    (layers, extent): (GlassLayers, &Extent),
+    glass: GlassStep,
+    targets: &SceneTargets,
 ) -> Result<()> {
-    let (glass, blended) = (frame.draws.late_step(step), blended_behind(frame, step, extent));
-    if layers.refracting == 1 && blended.is_empty() {
-        // The first step finds the opaque frame there already.
-        if step > 0 {
-            backdrop::take(recorder, frame);
+    let backdrop = lighting.inputs.backdrop().expect("a backdrop for glass");
+    let glass_draws = objects.list.transparent_step(step);
+    let blended = blended_behind(&objects.list, step, glass.extent);
+    // The first step finds the opaque frame there already.
+    let mut is_stale = step > 0;
+    if glass.refracting_layers == 1 && blended.is_empty() {
+        if is_stale {
+            let radiance = targets.resolve_radiance(recorder);
+            backdrop::refresh(recorder, radiance, backdrop);
         }
         return Ok(());
     }
-    resolve::samples(recorder, frame);
-    resolve::depth(recorder, frame);
-    let depths = peel(recorder, frame, &without_additions(glass), layers.refracting);
-    let radiance = &frame.texture("behind glass", frame.projection.size, RADIANCE_FORMAT);
-    recorder.copy("backdrop", &frame.resolved.radiance, radiance);
 
-    let mut is_stale = step > 0;
-    for (index, depth) in depths.iter().enumerate().rev() {
-        let behind = depths.get(index + 1).unwrap_or(&frame.resolved.depth);
-        let layer = if index == 0 { Glass::Nearest } else { Glass::Deeper };
-        for (draws, extent) in &blended {
-            let into = Destination { radiance, depth: behind, resolved_depth: behind, glass: Some((layer, depth)) };
-            blending::draw(recorder, frame, batch, (draws, extent), into)?;
-        }
-        if layers.may_have_more && index + 1 == depths.len() {
-            let into = Destination { radiance, depth: behind, resolved_depth: behind, glass: Some((layer, depth)) };
-            blending::draw(recorder, frame, batch, (glass, extent), into)?;
+    let frame_so_far = targets.resolve_radiance(recorder);
+    targets.resolve_depth(recorder);
+    let layers = peeling::nearest_layers(
+        recorder,
+        frame,
+        objects,
+        glass_draws,
+        glass.refracting_layers.into(),
+        &targets.resolved_depth,
+    );
+    let radiance = &recorder.texture(BEHIND_GLASS, frame.projection.size);
+    blit::copy(recorder, "backdrop", frame_so_far, radiance);
+
+    for (index, depth) in layers.iter().enumerate().rev() {
+        // What is between this layer and the next one behind it.
+        let behind = layers.get(index + 1).unwrap_or(&targets.resolved_depth);
+        let layer = GlassLayer { depth, is_nearest: index == 0 };
+        let into = Destination { radiance, depth: behind, resolved_depth: behind, glass: Some(layer) };
+        for BlendedStep { draws, extent } in &blended {
+            blending::draw(recorder, frame, objects, lighting, draws, *extent, into)?;
             is_stale = true;
         }
-        if is_stale || !blended.is_empty() {
-            backdrop::take_from(recorder, frame, radiance);
+        if glass.may_have_more && index + 1 == layers.len() {
+            blending::draw(recorder, frame, objects, lighting, glass_draws, glass.extent, into)?;
+            is_stale = true;
         }
-        if layer == Glass::Deeper {
+        if is_stale {
+            backdrop::refresh(recorder, radiance, backdrop);
+        }
+
+        // The caller draws the nearest layer, into the frame itself.
+        if !layer.is_nearest {
             let attachments = Attachments { colors: &[radiance], clear: false, depth: Some((depth, DepthUse::Read)) };
-            let mut pass = recorder.render_pass("fallback", attachments);
-            draw_meshes(&mut pass, frame, glass, MeshPass::Peeled { batch, is_last: false });
+            let how = MeshPass { depth: Some(DepthRule::EQUAL), ..MeshPass::lit(frame, lighting) };
+            objects.draw(&mut recorder.render_pass("fallback", attachments), frame, glass_draws, how);
             is_stale = true;
         }
     }
     Ok(())
 }
 
-/// The blended objects of each later step that may show through the glass.
-fn blended_behind<'a>(frame: &'a Frame, glass_step: usize, glass: &Extent) -> Vec<(&'a [Draw], Extent)> {
+struct BlendedStep<'a> {
+    draws: &'a [Draw],
+    extent: Extent,
+}
+
+/// Those of the later steps that may show through the glass.
+fn blended_behind(list: &DrawList, glass_step: usize, glass: Extent) -> Vec<BlendedStep<'_>> {
     let mut behind = Vec::new();
-    for (index, step) in frame.draws.late_steps.iter().enumerate().skip(glass_step) {
-        if let LateStep::Blended { extent, .. } = *step
-            && extent.overlaps(glass)
-            && extent.distances.y > glass.distances.x
+    for (index, step) in list.transparent_steps.iter().enumerate().skip(glass_step) {
+        if let TransparentStep::Blended { extent, .. } = *step
+            && extent.rectangle.overlaps(glass.rectangle)
+            && extent.distances.far > glass.distances.near
         {
-            behind.push((frame.draws.late_step(index), extent));
+            behind.push(BlendedStep { draws: list.transparent_step(index), extent });
         }
     }
     behind
-}
-
-/// The nearest layer first. Where a layer has no glass, it holds the opaque frame's depth.
-fn peel(recorder: &mut Recorder, frame: &Frame, glass: &[Draw], layers: u8) -> Vec<Texture> {
-    let mut depths: Vec<Texture> = Vec::new();
-    for name in &LAYER_NAMES[..layers.into()] {
-        let depth = frame.texture(name, frame.projection.size, TextureFormat::Depth32Float);
-        let mut pass = resolve::pass_over_copy_of_depth(recorder, frame, "peel", &depth);
-        let purpose = match depths.last() {
-            Some(in_front) => {
-                pass.raw.set_bind_group(2, &frame.gpu.bind("peel", &[("peeled", in_front)]), &[]);
-                MeshPass::Peel { from_back: false }
-            }
-            None => MeshPass::Depth,
-        };
-        draw_meshes(&mut pass, frame, glass, purpose);
-        depths.push(depth);
-    }
-    depths
 }

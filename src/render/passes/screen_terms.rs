@@ -2,54 +2,59 @@
 
 use wgpu::TextureFormat;
 
-use super::resolve;
+use super::scene_targets::bind_depth;
 use crate::{
-    gpu::{Attachments, DepthUse, Program, Recorder},
+    gpu::{Program, Recorder, Shader, Target, Texture, switches},
     render::{
-        geometry::{MeshPass, draw_meshes},
-        surroundings::Surroundings,
+        lighting_inputs::LightingInputs,
+        shaders::{shader, switches::LightingSwitches},
         view::Frame,
     },
 };
 
-pub fn bind_depth(frame: &Frame) -> wgpu::BindGroup {
-    frame.gpu.bind("lib/depth_read", &[("depth_buffer", &frame.resolved.depth)])
+const NOISY_OCCLUSION: Target = Target::new("noisy occlusion", TextureFormat::Rg16Float);
+const BLURRED_OCCLUSION: Target = Target::new("occlusion", TextureFormat::Rg16Float);
+const TERMS: Target = Target::new("screen terms", TextureFormat::Rg8Unorm);
+const OCCLUSION: Shader = shader("occlusion");
+const SCREEN_TERMS: Shader<TermSwitches> = shader("screen_terms");
+
+switches! {
+    struct TermSwitches {
+        occlusion: bool,
+        /// The record of the main light's features, or 0 for no shadow mask.
+        shadow_mask_record: u32,
+        ..
+        lighting: LightingSwitches,
+    }
 }
 
-pub fn draw(recorder: &mut Recorder, frame: &Frame, surroundings: Surroundings) -> Surroundings {
-    if !frame.has_screen_terms() {
-        return surroundings;
-    }
-    if !frame.draws.layered.is_empty() {
-        let depth = Some((&frame.canvas.depth, DepthUse::Write));
-        draw_meshes(
-            &mut recorder.render_pass("prepass", Attachments { depth, ..Default::default() }),
-            frame,
-            &frame.draws.layered,
-            MeshPass::Depth,
-        );
-        resolve::depth(recorder, frame);
-    }
+/// Returns the occlusion in red, and the main light's shadow in green.
+pub fn draw(recorder: &mut Recorder, frame: &Frame, depth: &Texture, inputs: &LightingInputs) -> Texture {
+    let gpu = frame.gpu;
+    let switches = TermSwitches {
+        occlusion: frame.has_screen_space_ao(),
+        shadow_mask_record: inputs.shadow_mask_record,
+        ..Default::default()
+    };
+    let no_occlusion = &frame.stage.resident.placeholders.flat;
+    let halved = if switches.occlusion { &half_size_occlusion(recorder, frame, depth) } else { no_occlusion };
 
-    let (gpu, size, depth) = (frame.gpu, frame.projection.size, bind_depth(frame));
-    let (occludes, mut halved) = (frame.settings.ao && !frame.samples_sky(), frame.stage.blank.flat.clone());
-    for (name, entry) in [("noisy occlusion", "occlude"), ("occlusion", "blur")].into_iter().filter(|_| occludes) {
-        let inputs = gpu.bind("occlusion", &[("noisy", &halved)]);
-        halved = frame.texture(name, (size + 1) / 2, TextureFormat::Rg16Float);
-        recorder.fill(
-            "occlusion",
-            &halved,
-            Program::full_screen("occlusion", entry, Vec::new()),
-            &[&frame.group, &depth, &inputs],
-        );
-    }
+    let terms = recorder.texture(TERMS, depth.size());
+    let groups =
+        [&frame.group, &bind_depth(gpu, depth), &gpu.bind(SCREEN_TERMS, &[("halved", halved)]), &inputs.bind(frame)];
+    let name = if switches.shadow_mask_record > 0 { "shadow-mask" } else { "occlusion" };
+    let program = Program::full_screen(SCREEN_TERMS.variant(&switches), "screen_terms_at");
+    recorder.fill(name, &terms, program, &groups).count_inputs(&[depth]);
+    terms
+}
 
-    let terms = frame.texture("screen terms", size, TextureFormat::Rg8Unorm);
-    let switches = vec![("OCCLUSION", occludes.into()), ("MASKED_DETAIL", surroundings.masked_detail)];
-    let groups = [&frame.group, &depth, &gpu.bind("screen_terms", &[("halved", &halved)]), &surroundings.bind(frame)];
-    let name = if surroundings.masked_detail > 0 { "shadow-mask" } else { "occlusion" };
-    recorder
-        .fill(name, &terms, Program::full_screen("screen_terms", "screen_terms_at", switches), &groups)
-        .count_inputs(&[&frame.resolved.depth]);
-    Surroundings { screen_terms: Some(terms), ..surroundings }
+fn half_size_occlusion(recorder: &mut Recorder, frame: &Frame, depth: &Texture) -> Texture {
+    let mut run = |entry: &'static str, source: &Texture, target: Target| {
+        let result = recorder.texture(target, (depth.size() + 1) / 2);
+        let groups = [&frame.group, &bind_depth(frame.gpu, depth), &frame.gpu.bind(OCCLUSION, &[("noisy", source)])];
+        recorder.fill("occlusion", &result, Program::full_screen(OCCLUSION.variant(&()), entry), &groups);
+        result
+    };
+    let noisy = run("occlude", &frame.stage.resident.placeholders.flat, NOISY_OCCLUSION);
+    run("blur", &noisy, BLURRED_OCCLUSION)
 }

@@ -1,21 +1,25 @@
-use super::screen_terms::bind_depth;
+//! The views of the occlusion, the shadow mask, the cascades and the atlas.
+
+use super::scene_targets::bind_depth;
 use crate::{
-    gpu::{Attachments, Program, Recorder},
-    render::{surroundings::Surroundings, view::Frame},
+    gpu::{Program, Recorder, Shader, Texture},
+    render::{
+        lighting_inputs::LightingInputs,
+        shaders::{shader, switches::LightingSwitches},
+        view::Frame,
+    },
     scene::settings::ViewMode,
 };
 
-/// The views of the occlusion, the shadow mask, the cascades and the atlas.
-pub fn show(recorder: &mut Recorder, frame: &Frame, surroundings: &Surroundings) {
+const SHADOW_VIEW: Shader<LightingSwitches> = shader("shadow_view");
+
+pub fn show(recorder: &mut Recorder, frame: &Frame, depth: &Texture, inputs: &LightingInputs, picture: &Texture) {
     let entry = match frame.settings.view {
         ViewMode::Ao => "ao",
         ViewMode::ShadowMask => "shadow_mask",
         ViewMode::Cascades => "cascades",
         _ => "shadow_atlas_view",
     };
-    let mut pass =
-        recorder.render_pass("view", Attachments { colors: &[frame.target.picture()], clear: true, depth: None });
-    pass.bind(&[&frame.group, &bind_depth(frame)]);
-    pass.raw.set_bind_group(3, &surroundings.bind(frame), &[]);
-    pass.full_screen(Program::full_screen("shadow_view", entry, Vec::new()));
+    let program = Program::full_screen(SHADOW_VIEW.variant(&Default::default()), entry);
+    recorder.fill("view", picture, program, &[&frame.group, &bind_depth(frame.gpu, depth), &inputs.bind(frame)]);
 }

@@ -1,32 +1,44 @@
+use wgpu::CompareFunction;
+
+use super::scene_targets::SceneTargets;
 use crate::{
-    gpu::{Attachments, DepthUse, Program, Recorder},
-    render::view::Frame,
+    gpu::{Attachments, DepthUse, Program, Recorder, Shader, switches},
+    render::{
+        draws::list::FrameNeeds,
+        shaders::{shader, switches::ViewSwitches},
+        view::Frame,
+    },
     scene::settings::Background,
 };
 
-/// The panorama, at the pixels that no opaque object covers.
-pub fn draw(recorder: &mut Recorder, frame: &Frame) {
-    let is_plain = frame.settings.background != Background::Environment || !frame.stage.environment.gives_light();
-    if frame.settings.view.is_tally() || (is_plain && !frame.draws.blends_freely) {
+const SKY: Shader<SkySwitches> = shader("sky");
+
+switches! {
+    struct SkySwitches {
+        /// The background colour, in place of the panorama.
+        plain: bool,
+        blurred: bool,
+        ..
+        view: ViewSwitches,
+    }
+}
+
+/// The panorama, into RT3 at the pixels that no opaque object covers.
+pub fn draw(recorder: &mut Recorder, frame: &Frame, needs: &FrameNeeds, targets: &SceneTargets) {
+    let environment = &frame.stage.lights.environment;
+    let plain = frame.settings.background != Background::Environment || !environment.gives_light();
+    // The tone map lays a plain colour under the frame, which is enough for most blend modes.
+    if frame.settings.view.is_counting() || (plain && !needs.background) {
         return;
     }
-    let depth = Some((&frame.canvas.depth, DepthUse::Read));
-    let mut pass = recorder.render_pass("sky", Attachments { colors: &[&frame.canvas.radiance], clear: false, depth });
-    let environment = &frame.stage.environment;
-    pass.bind(&[
-        &frame.group,
-        &frame.gpu.bind("sky", &[("panorama", &environment.panorama), ("panorama_sampler", &environment.sampler)]),
-    ]);
+    let switches = SkySwitches { plain, blurred: frame.settings.background_blur > 0.0, view: frame.switches };
+    let inputs =
+        frame.gpu.bind(SKY, &[("panorama", &environment.panorama), ("panorama_sampler", &environment.sampler)]);
+    let depth = Some((&targets.depth, DepthUse::Read));
+    let mut pass = recorder.render_pass("sky", Attachments { colors: &[&targets.radiance], clear: false, depth });
+    pass.bind(&[&frame.group, &inputs]);
     pass.full_screen(Program {
-        depth_test: wgpu::CompareFunction::Equal,
-        ..Program::full_screen(
-            "sky",
-            "sky",
-            [
-                frame.switches(),
-                vec![("PLAIN", is_plain.into()), ("BLURRED", (frame.settings.background_blur > 0.0).into())],
-            ]
-            .concat(),
-        )
+        depth_test: CompareFunction::Equal,
+        ..Program::full_screen(SKY.variant(&switches), "sky")
     });
 }

@@ -3,12 +3,17 @@
 
 use wgpu::{CompareFunction, TextureFormat};
 
-use super::{blending::without_additions, resolve};
+use super::scene_targets::resolve;
 use crate::{
-    gpu::{Attachments, DepthUse, Program, Recorder, Texture},
+    gpu::{Attachments, DepthUse, Program, Recorder, Shader, Target, Texture, switches},
     render::{
-        Stage,
-        geometry::{Draw, DrawKind, MeshPass, draw_meshes},
+        draws::{
+            list::{Draw, without_added_lights},
+            mesh_pass::{BlendRule, DepthRule, MeshPass, Output},
+            objects::Objects,
+        },
+        shaders::{shader, switches::MeshShader},
+        stage::Stage,
         view::Frame,
     },
     scene::{
@@ -18,55 +23,69 @@ use crate::{
     },
 };
 
-const FORMAT: TextureFormat = TextureFormat::R8Unorm;
+const SHARE: Target = Target::new("unlit share", TextureFormat::R8Unorm);
+const UNLIT_SHARE: MeshShader<UnlitSwitches> =
+    MeshShader { file: shader("unlit_share"), fragment: "unlit_share", varyings: None };
+const FILL: Shader = shader("fill");
+
+switches! {
+    struct UnlitSwitches {
+        shows_own_color: bool,
+    }
+}
+
+/// Returns each pixel's share, or `None` if it is 0 everywhere. `depth` must hold just the opaque objects.
+pub fn draw_share(recorder: &mut Recorder, frame: &Frame, objects: &Objects, depth: &Texture) -> Option<Texture> {
+    let (stage, list) = (frame.stage, &objects.list);
+    let is_unlit = |draw: &Draw| shows_own_color(stage, draw);
+    let applies = frame.settings.tonemap == Tonemap::Neutral && frame.settings.view == ViewMode::Final;
+    if !applies || !list.queues().into_iter().flatten().any(is_unlit) {
+        return None;
+    }
+    let (unlit, lit): (Vec<_>, Vec<_>) = list.opaque.iter().chain(&list.opaque_fallback).cloned().partition(is_unlit);
+    let mut transparent = without_added_lights(&[&list.transparent[..], &list.peeled].concat());
+    transparent.retain(|draw| covers_plainly(stage, draw));
+
+    let share = recorder.texture(SHARE.with_samples(depth.samples()), depth.size());
+    let mut pass = recorder
+        .render_pass("unlit", Attachments { colors: &[&share], clear: true, depth: Some((depth, DepthUse::Read)) });
+    // A scan is not drawn a second time: all that is covered starts as unlit, and the lit objects are drawn over it.
+    let starts_unlit = index_count(stage, &unlit) > index_count(stage, &lit) && frame.settings.fog == 0.0;
+    if starts_unlit {
+        pass.full_screen(Program {
+            depth_test: CompareFunction::Less,
+            ..Program::full_screen(FILL.variant(&()), "white")
+        });
+    }
+    let opaque = if starts_unlit { lit } else { unlit };
+    for (draws, depth_rule) in [(opaque, DepthRule::EQUAL), (transparent, DepthRule::UNHIDDEN)] {
+        let how =
+            MeshPass { blend: BlendRule::Over, depth: Some(depth_rule), ..MeshPass::new(UNLIT_SHARE, Output::Surface) };
+        objects.draw_with(&mut pass, frame, &draws, how, |draw| UnlitSwitches { shows_own_color: is_unlit(draw) });
+    }
+    drop(pass);
+
+    let resolved = recorder.texture(SHARE, depth.size());
+    if resolved != share {
+        resolve(recorder, &share, &resolved);
+    }
+    Some(resolved)
+}
 
 /// A shader, a mirror or a monitor may give an unlit material light of any strength.
-pub fn shows_own_color(stage: &Stage, kind: DrawKind) -> bool {
-    let material = &stage.scene.materials[kind.material];
-    let is_unlit = material.model == Model::Unlit || stage.scene.geometries[kind.geometry].normals.is_empty();
+fn shows_own_color(stage: &Stage, draw: &Draw) -> bool {
+    let material = draw.material(stage);
+    let is_unlit = material.model == Model::Unlit || stage.scene.geometries[draw.kind.geometry].normals.is_empty();
     is_unlit && material.shader.is_none() && material.screen.is_none()
 }
 
-/// Returns each pixel's share, or `None` if it is 0 everywhere. The depth buffer must hold just the opaque objects.
-pub fn draw_share(recorder: &mut Recorder, frame: &Frame) -> Option<Texture> {
-    let (stage, draws) = (frame.stage, &frame.draws);
-    let is_own = |draw: &Draw| shows_own_color(stage, draw.kind);
-    let applies = frame.settings.tonemap == Tonemap::Neutral && frame.settings.view == ViewMode::Final;
-    if !applies || !draws.queues().into_iter().flatten().any(is_own) {
-        return None;
-    }
-    let (own, lit): (Vec<_>, Vec<_>) = draws.opaque.iter().chain(&draws.layered).cloned().partition(is_own);
-    let indices = |draws: &[Draw]| -> usize {
-        draws.iter().map(|it| stage.scene.geometries[it.kind.geometry].indices.len() * it.instances.len()).sum()
-    };
-    // Glass and tints pass on what is behind them. What may be hidden by a test of its own is not followed.
-    let mut late = without_additions(&[&draws.late[..], &draws.peeled].concat());
-    late.retain(|draw| {
-        let material = &stage.scene.materials[draw.kind.material];
-        let state = State { order: 0, depth_write: None, is_depth_primed: false, cull: None, ..material.state };
-        state == State::PLAIN && !material.reads_backdrop()
-    });
+/// Glass and tints pass on what is behind them. What may be hidden by a test of its own is not followed.
+fn covers_plainly(stage: &Stage, draw: &Draw) -> bool {
+    let material = draw.material(stage);
+    let state = State { order: 0, depth_write: None, is_depth_primed: false, cull: None, ..material.state };
+    state == State::PLAIN && !material.reads_backdrop()
+}
 
-    let size = frame.projection.size;
-    let share = frame.target.pool.get(frame.gpu, "unlit share", size, FORMAT, frame.canvas.depth.samples());
-    let depth = Some((&frame.canvas.depth, DepthUse::Read));
-    let mut pass = recorder.render_pass("unlit", Attachments { colors: &[&share], clear: true, depth });
-    // A scan is not drawn a second time: all that is covered starts as unlit, and the lit objects are drawn over it.
-    if indices(&own) > indices(&lit) && frame.settings.fog == 0.0 {
-        pass.full_screen(Program {
-            depth_test: CompareFunction::Less,
-            ..Program::full_screen("fill", "white", Vec::new())
-        });
-        draw_meshes(&mut pass, frame, &lit, MeshPass::UnlitShare { is_opaque: true });
-    } else {
-        draw_meshes(&mut pass, frame, &own, MeshPass::UnlitShare { is_opaque: true });
-    }
-    draw_meshes(&mut pass, frame, &late, MeshPass::UnlitShare { is_opaque: false });
-    drop(pass);
-    if !frame.is_multisampled() {
-        return Some(share);
-    }
-    let resolved = frame.texture("resolved unlit share", size, FORMAT);
-    resolve::samples_of(recorder, &share, &resolved);
-    Some(resolved)
+fn index_count(stage: &Stage, draws: &[Draw]) -> usize {
+    draws.iter().map(|draw| stage.scene.geometries[draw.kind.geometry].indices.len() * draw.instances.len()).sum()
 }

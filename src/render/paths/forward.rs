@@ -1,35 +1,36 @@
-//! Each object lit as it is drawn. The path decides the shader, in `geometry/variant.rs`.
+//! Classic forward: a base pass, and then a pass for each further pixel light.
 
+use super::row::{FirstPass, LightSearch, Path, ShadedIn, ShadingPass};
 use crate::{
-    gpu::{Attachments, DepthUse, Recorder},
-    render::{
-        geometry::{MeshPass, draw_meshes},
-        lights::LightBatch,
-        view::Frame,
+    render::shaders::{
+        shader,
+        switches::{MeshShader, Varyings},
     },
-    scene::settings::RenderPath,
+    scene::settings::Settings,
 };
 
-pub fn prepass(recorder: &mut Recorder, frame: &Frame) {
-    let depth = Some((&frame.canvas.depth, DepthUse::ClearAndWrite));
-    let mut pass = recorder.render_pass("prepass", Attachments { depth, ..Default::default() });
-    draw_meshes(&mut pass, frame, &frame.draws.opaque, MeshPass::Depth);
-}
+pub const PATH: Path = Path {
+    summary: "Draws each object again for each of its few strongest lights, and approximates the rest",
+    first_pass: FirstPass::Depth { by_default: false },
+    lights: LightSearch::PerObject,
+    shaded_in: ShadedIn::Fragments,
+    object_shader: MeshShader {
+        file: shader("forward"),
+        fragment: "light_fragment",
+        varyings: Some(Varyings::PixelLight),
+    },
+    culls_objects: true,
+    pass: ShadingPass { name: "forward-base", color: [120, 190, 96] },
+    additive_pass: Some(ShadingPass { name: "forward-add", color: [226, 84, 96] }),
+    color: [120, 190, 96],
+    steps_down_to: None,
+    loses,
+};
 
-pub fn light(recorder: &mut Recorder, frame: &Frame, batch: &LightBatch) {
-    let mut draw = |name, draws, clear, depth_use| {
-        let depth = Some((&frame.canvas.depth, depth_use));
-        let mut pass = recorder.render_pass(name, Attachments { colors: &[&frame.canvas.radiance], clear, depth });
-        draw_meshes(&mut pass, frame, draws, MeshPass::Opaque { batch });
-    };
-    let name = match frame.settings.path {
-        RenderPath::Forward => "forward-base",
-        RenderPath::VertexLit => "vertex-lit",
-        _ => "forward",
-    };
-    let depth_use = if frame.has_depth_before_lighting() { DepthUse::Read } else { DepthUse::ClearAndWrite };
-    draw(name, &frame.draws.opaque, true, depth_use);
-    if !frame.draws.additive.is_empty() {
-        draw("forward-add", &frame.draws.additive, false, DepthUse::Read);
-    }
+fn loses(settings: &Settings) -> Option<String> {
+    let most = settings.pixel_lights?;
+    Some(format!(
+        "the highlights and detail of all but {most} {} on each object",
+        if most == 1 { "light" } else { "lights" }
+    ))
 }

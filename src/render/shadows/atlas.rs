@@ -2,7 +2,8 @@
 
 use glam::UVec2;
 
-use super::plan::SMALLEST_SIDE;
+/// In texels: the side of a cell, and so of the smallest map.
+pub const SMALLEST_SIDE: u32 = 32;
 
 pub struct Layout {
     is_taken: Vec<bool>,

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use super::map::Map;
 use crate::{
-    render::Stage,
+    render::stage::{Stage, object_tree::ObjectTree},
     scene::{Casting, geometry::Topology, glow::Glow, material::Alpha},
 };
 
@@ -11,7 +12,7 @@ use crate::{
 const LARGEST_BULB: f32 = 1.0;
 /// Of its radius: how far a lamp may be from one panel of a lantern, or one cap of a globe.
 const BULB_REACH: f32 = 1.0;
-/// In metres: a lamp this close behind a larger glowing panel still counts as in it.
+/// In metres: a lamp this close behind a larger glowing panel still counts as inside it.
 const LOOSENESS: f32 = 0.1;
 
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -22,23 +23,36 @@ pub enum Faces {
     Neither,
 }
 
+pub struct Caster {
+    pub object: usize,
+    pub faces: Faces,
+}
+
+/// Those of a tree's objects that cast into this map.
+pub fn casters_in(stage: &Stage, tree: &ObjectTree, map: &Map) -> Vec<Caster> {
+    let sees = map.sees();
+    let seen = tree.objects_where(|node| sees(&node.bounds)).into_iter();
+    let casters = seen.map(|object| Caster { object, faces: faces(stage, object, map.eye()) });
+    casters.filter(|caster| caster.faces != Faces::Neither).collect()
+}
+
 /// Whether it casts into any map.
 pub fn casts(stage: &Stage, object: usize) -> bool {
-    let it = &stage.scene.objects[object];
-    it.casts != Casting::Off
+    let placed = &stage.scene.objects[object];
+    placed.casts != Casting::Off
         && !stage.is_sky(object)
-        && stage.scene.geometries[it.geometry].topology == Topology::Triangles
+        && stage.scene.geometries[placed.geometry].topology == Topology::Triangles
         && !stage.pose.object_bounds()[object].is_empty()
 }
 
 /// `lamp` is where a local light stands.
-pub fn faces(stage: &Stage, object: usize, lamp: Option<Vec3>) -> Faces {
+fn faces(stage: &Stage, object: usize, lamp: Option<Vec3>) -> Faces {
     if !casts(stage, object) {
         return Faces::Neither;
     }
-    let it = &stage.scene.objects[object];
-    let (material, glow) = (&stage.scene.materials[it.material], stage.glows[it.material]);
-    let may_be_a_lamp = it.casts == Casting::Auto && (glow > Glow::None || material.lets_light_through());
+    let placed = &stage.scene.objects[object];
+    let (material, glow) = (&stage.scene.materials[placed.material], stage.survey.glows[placed.material]);
+    let may_be_a_lamp = placed.casts == Casting::Auto && (glow > Glow::None || material.lets_light_through());
     let Some(lamp) = lamp.filter(|_| may_be_a_lamp) else { return Faces::Both };
     let (radius, distance) = (stage.pose.object_bounds()[object].radius(), distance_to_box(stage, object, lamp));
     let holds_it = distance <= LOOSENESS * radius.min(1.0);

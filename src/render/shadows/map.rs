@@ -5,8 +5,8 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Quat, UVec2, Vec2, Vec3, Vec4, vec4};
 
-use super::cascades::rounded_up;
-use crate::scene::bounds::Bounds;
+use super::cascades::{Sphere, rounded_up};
+use crate::{gpu::Rectangle, scene::bounds::Bounds};
 
 /// Texels round a perspective map, so that lifting and filtering stay inside it.
 const GUARD: f32 = 5.0;
@@ -16,6 +16,7 @@ const GUARD: f32 = 5.0;
 pub struct Map {
     map_from_world: Quat,
     lens: MapLens,
+    /// In texels. 0 until the plan has fitted it to the atlas.
     pub side: u32,
     /// One of a still view's maps of the sky.
     pub is_sky: bool,
@@ -29,6 +30,7 @@ enum MapLens {
     Orthographic { centre: Vec3, half_width: f32, half_depth: f32 },
 }
 
+/// `ShadowMap` in lib/lighting_inputs.wgsl.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct MapRecord {
@@ -36,7 +38,7 @@ pub struct MapRecord {
     depth_scale: f32,
     corner: Vec2,
     side: f32,
-    zoom: f32,
+    projection_scale: f32,
 }
 
 /// In the shader's order: -Z, +Z, +X, -X, +Y, -Y.
@@ -51,13 +53,13 @@ impl Map {
     }
 
     /// Holds `sphere`, and all of `scene` that may cast on it. It moves by sixteenths, which are whole texels.
-    pub fn orthographic(map_from_world: Quat, (centre, radius): (Vec3, f32), scene: (Vec3, f32)) -> Self {
-        let half_width = rounded_up(radius * 1.1);
-        let across = ((map_from_world * centre).truncate() / half_width * 8.0).round() * half_width / 8.0;
+    pub fn orthographic(map_from_world: Quat, sphere: Sphere, scene: Sphere) -> Self {
+        let half_width = rounded_up(sphere.radius * 1.1);
+        let across = ((map_from_world * sphere.centre).truncate() / half_width * 8.0).round() * half_width / 8.0;
         let lens = MapLens::Orthographic {
-            centre: across.extend((map_from_world * scene.0).z),
+            centre: across.extend((map_from_world * scene.centre).z),
             half_width,
-            half_depth: scene.1 * 1.1,
+            half_depth: scene.radius * 1.1,
         };
         Self { map_from_world, lens, side: 0, is_sky: false }
     }
@@ -69,7 +71,7 @@ impl Map {
 
     /// The width of a texel of an orthographic map.
     pub fn texel_size(&self) -> f32 {
-        2.0 / (self.record(UVec2::ZERO).zoom * self.side as f32)
+        2.0 / (self.record(UVec2::ZERO).projection_scale * self.side as f32)
     }
 
     pub fn record(&self, corner: UVec2) -> MapRecord {
@@ -80,26 +82,34 @@ impl Map {
                 depth_scale: reach * 1e-3,
                 corner,
                 side,
-                zoom: (1.0 - 2.0 * GUARD / side.max(32.0)) / spread,
+                projection_scale: (1.0 - 2.0 * GUARD / side.max(32.0)) / spread,
             },
             MapLens::Orthographic { centre, half_width, half_depth } => {
-                MapRecord { centre, depth_scale: 0.5 / half_depth, corner, side, zoom: 1.0 / half_width }
+                MapRecord { centre, depth_scale: 0.5 / half_depth, corner, side, projection_scale: 1.0 / half_width }
             }
         }
     }
 
     pub fn clip_from_world(&self) -> Mat4 {
-        let (MapRecord { centre, depth_scale, zoom, .. }, turn) =
-            (self.record(UVec2::ZERO), Mat4::from_quat(self.map_from_world));
+        let MapRecord { centre, depth_scale, projection_scale, .. } = self.record(UVec2::ZERO);
+        let turn = Mat4::from_quat(self.map_from_world);
         match self.lens {
             MapLens::Perspective { eye, .. } => {
-                Mat4::from_cols(Vec4::X * zoom, Vec4::Y * zoom, Vec4::NEG_W, Vec4::Z * depth_scale)
-                    * turn
+                Mat4::from_cols(
+                    Vec4::X * projection_scale,
+                    Vec4::Y * projection_scale,
+                    Vec4::NEG_W,
+                    Vec4::Z * depth_scale,
+                ) * turn
                     * Mat4::from_translation(-eye)
             }
             MapLens::Orthographic { .. } => {
-                Mat4::from_cols(Vec4::X * zoom, Vec4::Y * zoom, Vec4::Z * depth_scale, vec4(0.0, 0.0, 0.5, 1.0))
-                    * Mat4::from_translation(-centre)
+                Mat4::from_cols(
+                    Vec4::X * projection_scale,
+                    Vec4::Y * projection_scale,
+                    Vec4::Z * depth_scale,
+                    vec4(0.0, 0.0, 0.5, 1.0),
+                ) * Mat4::from_translation(-centre)
                     * turn
             }
         }
@@ -107,7 +117,9 @@ impl Map {
 
     /// A test of whether anything within some bounds may be in the map.
     pub fn sees(&self) -> impl Fn(&Bounds) -> bool + use<> {
-        let (rows, lens) = (self.clip_from_world().transpose(), self.lens);
+        let lens = self.lens;
+        // The planes of the frustum (Gribb and Hartmann 2001).
+        let rows = self.clip_from_world().transpose();
         let sides = [
             rows.w_axis + rows.x_axis,
             rows.w_axis - rows.x_axis,
@@ -115,7 +127,10 @@ impl Map {
             rows.w_axis - rows.y_axis,
         ];
         move |bounds| {
-            let is_in_reach = !matches!(lens, MapLens::Perspective { eye, reach, .. } if bounds.distance_squared(eye) > reach * reach);
+            let is_in_reach = match lens {
+                MapLens::Perspective { eye, reach, .. } => bounds.distance_squared(eye) <= reach * reach,
+                MapLens::Orthographic { .. } => true,
+            };
             is_in_reach && sides.iter().all(|&side| bounds.reaches_past(side))
         }
     }
@@ -130,21 +145,25 @@ impl Map {
         Some(pyramid.intersection(Bounds::around(eye, Vec3::splat(reach))))
     }
 
-    /// The first and last texel that something within `bounds` may cover.
-    pub fn rectangle(&self, bounds: &Bounds) -> [UVec2; 2] {
+    /// The texels that something within `bounds` may cover.
+    pub fn rectangle(&self, bounds: &Bounds) -> Rectangle {
         let clip_from_world = self.clip_from_world();
         let corners = bounds.corners().map(|corner| clip_from_world * corner.extend(1.0));
-        let places = Bounds::of_points(corners.map(|it| it.truncate() / it.w * Vec3::new(0.5, -0.5, 0.0) + 0.5));
-        let places = if corners.iter().all(|corner| corner.w > 0.0) {
-            [places.min, places.max]
-        } else {
-            [Vec3::ZERO, Vec3::ONE]
-        };
-        places.map(|place| (place.truncate() * self.side as f32).as_uvec2().min(UVec2::splat(self.side - 1)))
+        if !corners.iter().all(|corner| corner.w > 0.0) {
+            return Rectangle::whole(UVec2::splat(self.side));
+        }
+        let uvs =
+            Bounds::of_points(corners.map(|corner| corner.truncate() / corner.w * Vec3::new(0.5, -0.5, 0.0) + 0.5));
+        let texel = |uv: Vec3| (uv.truncate() * self.side as f32).as_uvec2().min(UVec2::splat(self.side - 1));
+        Rectangle { first: texel(uvs.min), last: texel(uvs.max) }
     }
 }
 
 #[test]
 fn the_record_matches_the_shader() {
-    crate::gpu::assert_layout!("lib/surroundings", "ShadowMap", MapRecord { centre, depth_scale, corner, side, zoom });
+    crate::gpu::assert_layout!(
+        crate::render::lighting_inputs::LIGHTING_INPUTS,
+        "ShadowMap",
+        MapRecord { centre, depth_scale, corner, side, projection_scale }
+    );
 }

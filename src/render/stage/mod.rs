@@ -1,7 +1,30 @@
 //! A scene on the GPU, at one moment. Any number of views can be drawn of it.
+//!
+//! Its vertices and indices are in a few shared buffers, and its objects, materials and lights are tables.
+//! [`Stage::update`] uploads the rows that have changed, and in a steady frame creates nothing.
 
-mod framing;
-mod lights;
+pub mod coarse;
+pub mod decals;
+pub mod deform;
+pub mod environment;
+pub mod framing;
+pub mod images;
+pub mod light_features;
+pub mod light_table;
+pub mod light_tree;
+pub mod lights;
+pub mod materials;
+pub mod meshes;
+pub mod object_tree;
+pub mod pages;
+pub mod placeholders;
+pub mod probes;
+pub mod resident;
+pub mod shading;
+pub mod sky_samples;
+pub mod spatial_order;
+pub mod survey;
+pub mod vertex_layout;
 
 use std::{
     sync::atomic::{AtomicU64, Ordering},
@@ -9,23 +32,26 @@ use std::{
 };
 
 use anyhow::Result;
+use glam::{UVec2, Vec3};
 
-use super::{
-    exposure,
-    geometry::{Deformer, GeometryBuffers, Group, Materials, ObjectTree, decal_levels, images},
-    lights::{Cookies, EnvironmentMaps, Lights, Probes, reflectance_table},
-    surroundings::Blanks,
+use self::{
+    environment::EnvironmentMaps,
+    lights::{LightSources, StageLights},
+    object_tree::ObjectTrees,
+    resident::Resident,
+    survey::Survey,
 };
 use crate::{
-    gpu::{Gpu, Texture},
+    error::Error,
+    gpu::Gpu,
     scene::{
         Scene,
         bounds::Bounds,
         camera::Camera,
-        form::Form,
-        glow::Glow,
+        light::PlacedLight,
         overlays,
         pose::{Cue, Pose},
+        scatter::Scatter,
         settings::Settings,
     },
 };
@@ -34,7 +60,7 @@ use crate::{
 pub struct Moment {
     /// Seconds into the animation. `None` keeps the nodes' own transforms.
     pub animation: Option<f32>,
-    /// Seconds for the scattered lights, which do not start over when the animation does.
+    /// Seconds for the scattered lights and for users' shaders. It does not start over when the animation does.
     pub clock: f32,
 }
 
@@ -44,6 +70,7 @@ impl Moment {
     }
 }
 
+/// A scene that is ready to be drawn.
 pub struct Stage {
     /// Its images have moved to the GPU.
     pub scene: Scene,
@@ -52,203 +79,187 @@ pub struct Stage {
     pub bounds: Bounds,
     /// What the default view frames.
     pub subject: Bounds,
-    /// Its objects, in order.
-    sky_dome: Vec<usize>,
-    /// For each material, as the scene was opened.
-    pub(super) glows: Vec<Glow>,
-    /// For each geometry.
-    pub(super) forms: Vec<Form>,
-    /// For each object.
-    pub(super) decal_levels: Vec<u8>,
-    pub(super) geometries: Vec<GeometryBuffers>,
-    pub(super) deformer: Deformer,
-    /// Those that the animation moves, and the rest.
-    pub(super) moving_objects: ObjectTree,
-    pub(super) still_objects: ObjectTree,
-    /// No other pose of any stage has it.
-    pub(super) pose_number: u64,
-    /// Changes when an object that no animation moves may have changed.
-    pub(super) still_number: u64,
-    pub(super) number: u64,
+    pub(super) survey: Survey,
+    pub(super) trees: ObjectTrees,
+    pub(super) resident: Resident,
+    pub(super) lights: StageLights,
+    pub(super) versions: Versions,
+    /// Of the last [`Moment`].
     pub(super) clock: f32,
-    pub(super) blank: Blanks,
-    pub(super) cookies: Cookies,
-    pub(super) probes: Probes,
-    pub(super) materials: Materials,
-    pub(super) lights: Lights,
-    pub(super) environment: EnvironmentMaps,
-    pub(super) reflectance_table: Texture,
-    placing: Option<lights::Placing>,
-    metered_exposure: f32,
-    revision: u64,
+    pub(super) metered_exposure: f32,
+}
+
+/// Numbers by which a cache can tell what has changed. No other stage has any of the first three.
+pub(super) struct Versions {
+    pub stage: u64,
+    /// 0 before the first pose.
+    pub pose: u64,
+    /// Changes when an object that no animation moves may have changed.
+    pub still_objects: u64,
+    /// Rises with each edit.
+    pub revision: u64,
+    /// An edit is waiting for the next update.
     is_edited: bool,
 }
 
 impl Stage {
-    /// Uploads the scene, poses it at the settings' time, and chooses the automatic exposure.
-    pub fn open(gpu: &Gpu, scene: Scene, settings: &Settings) -> Result<Self> {
-        Self::open_under(gpu, scene, settings, EnvironmentMaps::load(gpu, &settings.environment)?)
-    }
-
-    /// With the settings' environment already loaded, as for each of many scenes.
-    pub fn open_under(gpu: &Gpu, mut scene: Scene, settings: &Settings, environment: EnvironmentMaps) -> Result<Self> {
-        super::user_shaders::check(&scene)?;
+    /// With the scene at rest. It cannot be drawn before its first [`Self::update`].
+    pub(super) fn upload(gpu: &Gpu, mut scene: Scene, environment: EnvironmentMaps) -> Result<Self> {
         scene.split_geometries(overlays::split_off);
-        scene.split_geometries(|geometry| {
-            let limit = gpu.largest_buffer(GeometryBuffers::usage(geometry)) as usize;
-            (geometry.bytes() > limit).then(|| geometry.split(limit))
-        });
+        scene.split_geometries(|geometry| meshes::split_to_fit(gpu, geometry));
         let pose = Pose::at_rest(&scene);
-        let glows = scene.materials.iter().map(|material| Glow::of(material, &scene.images)).collect();
-        let textures = images::upload(gpu, std::mem::take(&mut scene.images), &mut scene.warnings)?;
-        let geometries: Vec<_> =
-            scene.geometries.iter().map(|it| GeometryBuffers::upload(gpu, it)).collect::<Result<_>>()?;
-        let (materials, blank) = (Materials::new(gpu, &scene.materials, textures), Blanks::new(gpu));
-        let mut stage = Self {
-            bounds: Bounds::EMPTY,
+        let survey = Survey::new(&scene, &pose);
+        let resident = Resident::upload(gpu, &mut scene)?;
+        Ok(Self {
+            bounds: survey.bounds_without_sky(&scene, &pose),
             subject: Bounds::EMPTY,
-            sky_dome: Vec::new(),
-            glows,
-            forms: scene.geometries.iter().map(Form::of).collect(),
-            decal_levels: Vec::new(),
-            pose,
-            pose_number: 0,
-            still_number: 0,
-            number: unique_number(),
+            lights: StageLights::new(gpu, &scene, &resident, environment)?,
+            trees: ObjectTrees::default(),
+            versions: Versions { stage: unique_number(), pose: 0, still_objects: 0, revision: 0, is_edited: false },
             clock: 0.0,
-            cookies: Cookies::new(gpu, &scene.lights, &materials, &blank)?,
-            probes: Probes::none(gpu, &blank.cubes),
-            materials,
-            deformer: Deformer::new(gpu, &scene, &geometries)?,
-            geometries,
-            moving_objects: ObjectTree::default(),
-            still_objects: ObjectTree::default(),
-            lights: Lights::new(gpu)?,
-            environment,
-            blank,
-            reflectance_table: reflectance_table(gpu),
-            scene,
-            placing: None,
             metered_exposure: 1.0,
-            revision: 0,
-            is_edited: false,
-        };
-        stage.measure_at_rest();
-        stage.frame_times(settings, settings.time.as_slice())?;
-        if let Some(known) = settings.auto_exposure {
-            stage.metered_exposure = known;
-        } else if settings.exposure.is_none() {
-            // Unlit colours do not follow the automatic exposure. This makes them black while it is metered.
-            stage.metered_exposure = f32::INFINITY;
-            stage.metered_exposure = exposure::meter(gpu, &mut stage, settings)?;
-        }
-        stage.update(gpu, settings, Moment::at(settings.time))?;
-        stage.refresh_probes(gpu, settings)?;
-        Ok(stage)
-    }
-
-    /// Captures the scene as it stands, without the probes' own light.
-    pub fn refresh_probes(&mut self, gpu: &Gpu, settings: &Settings) -> Result<()> {
-        self.probes = Probes::none(gpu, &self.blank.cubes);
-        if !self.scene.probes.is_empty() {
-            (self.probes, self.revision) = (Probes::capture(gpu, self, settings)?, self.revision + 1);
-        }
-        Ok(())
+            scene,
+            pose,
+            survey,
+            resident,
+        })
     }
 
     /// Brings the stage to a moment, and in line with the settings. What has not changed costs nothing.
     /// Returns how long it took, which each view of this moment is charged.
+    #[doc(hidden)]
     pub fn update(&mut self, gpu: &Gpu, settings: &Settings, moment: Moment) -> Result<Duration> {
         let began = Instant::now();
-        self.strike_pose(gpu, self.scene.animation(settings)?.zip(moment.animation))?;
-
-        if self.environment.source != settings.environment {
-            self.environment = EnvironmentMaps::load(gpu, &settings.environment)?;
+        let cue = self.scene.animation(settings)?.zip(moment.animation);
+        if self.pose.cue() != cue || self.versions.pose == 0 || self.versions.is_edited {
+            self.change_pose(gpu, cue)?;
         }
-
+        if self.lights.environment.source != settings.environment {
+            self.lights.environment = EnvironmentMaps::load(gpu, &settings.environment)?;
+        }
         self.clock = moment.clock;
-        self.place_lights(gpu, settings)?;
+        let sources = LightSources::new(settings, self.scatter(settings), self.clock, &self.lights.environment);
+        self.lights.place(gpu, &self.pose, sources)?;
         Ok(began.elapsed())
     }
 
-    fn strike_pose(&mut self, gpu: &Gpu, cue: Cue) -> Result<()> {
-        let is_edited = std::mem::take(&mut self.is_edited);
-        if self.pose.cue() == cue && self.pose_number > 0 && !is_edited {
-            return Ok(());
-        }
-        let (moved_lights, moved_materials) = (self.pose.moving.lights, self.pose.moving.materials.clone());
-        let stills_change =
-            is_edited || self.pose_number == 0 || self.pose.cue().map(|cue| cue.0) != cue.map(|cue| cue.0);
+    fn change_pose(&mut self, gpu: &Gpu, cue: Cue) -> Result<()> {
+        let is_edited = std::mem::take(&mut self.versions.is_edited);
+        let clips_of = |cue: Cue| cue.map(|(clips, _)| clips);
+        // Other clips move other things, and leave those that moved before at rest.
+        let changes_all = is_edited || self.versions.pose == 0 || clips_of(self.pose.cue()) != clips_of(cue);
         if is_edited {
             self.pose.start_over(&self.scene);
-            self.measure_at_rest();
-            self.materials.prepare(gpu, &self.scene.materials);
+            self.survey.find_sky_dome(&self.scene, &self.pose);
+            self.bounds = self.survey.bounds_without_sky(&self.scene, &self.pose);
+            self.resident.materials.prepare(gpu, &self.scene.materials)?;
         }
         self.pose.go_to(&self.scene, cue);
         if is_edited {
-            self.subject = self.posed_subject().with_a_size();
+            self.subject = self.survey.subject(&self.scene, &self.pose).with_a_size();
         }
-        let moving = &self.pose.moving.objects;
-        self.moving_objects.fit(&self.scene, &self.pose, moving);
-        if stills_change {
-            let still: Vec<_> = (0..self.scene.objects.len()).filter(|it| moving.binary_search(it).is_err()).collect();
-            self.still_objects.fit(&self.scene, &self.pose, &still);
-            self.still_number = unique_number();
-            self.decal_levels = decal_levels(self);
+
+        self.versions.pose = unique_number();
+        self.trees.fit_moving(&self.scene, &self.pose);
+        if changes_all {
+            self.versions.still_objects = unique_number();
+            self.trees.fit_still(&self.scene, &self.pose);
+            self.survey.find_decals(&self.scene, &self.pose, &self.trees);
         }
-        for &material in moved_materials.iter().chain(&self.pose.moving.materials) {
-            self.materials.update(gpu, material, &self.pose.values.materials[material]);
+        if changes_all || self.pose.moving.lights {
+            self.lights.invalidate();
         }
-        self.placing.take_if(|_| moved_lights || self.pose.moving.lights || is_edited);
-        self.pose_number = unique_number();
-        self.deformer.upload(gpu, &self.scene, &self.pose)
+        self.resident.update(gpu, &self.scene, &self.pose, changes_all)
     }
 
     /// For changes to its nodes' values, its materials and its lights. They take effect at the next [`Self::update`].
+    #[doc(hidden)]
     pub fn edit(&mut self) -> &mut Scene {
-        (self.is_edited, self.revision) = (true, self.revision + 1);
+        self.versions.is_edited = true;
+        self.versions.revision += 1;
         &mut self.scene
     }
 
     /// Saves [`Self::update`] the loading, once the settings ask for it.
-    pub fn set_environment(&mut self, maps: EnvironmentMaps) {
-        (self.environment, self.revision) = (maps, self.revision + 1);
+    pub(crate) fn set_environment(&mut self, maps: EnvironmentMaps) {
+        self.lights.environment = maps;
+        self.versions.revision += 1;
     }
 
     /// Rises with each edit.
-    pub fn revision(&self) -> u64 {
-        self.revision
-    }
-
-    pub(super) fn objects_where(&self, test: impl Fn(&Group) -> bool) -> Vec<usize> {
-        [&self.still_objects, &self.moving_objects].map(|tree| tree.objects_where(&test)).concat()
-    }
-
-    pub(super) fn has_ambient_light(&self) -> bool {
-        self.environment.gives_light() || !self.scene.probes.is_empty()
-    }
-
-    pub fn exposure(&self, settings: &Settings) -> f32 {
-        settings.exposure.unwrap_or(self.metered_exposure)
+    pub(crate) fn revision(&self) -> u64 {
+        self.versions.revision
     }
 
     /// The camera that the settings ask for, at the stage's moment.
-    pub fn camera(&self, settings: &Settings) -> Result<Camera> {
-        Camera::chosen(settings, &self.scene, &self.pose, &self.subject)
+    pub fn camera(&self, settings: &Settings) -> Result<Camera, Error> {
+        Ok(Camera::chosen(settings, &self.scene, &self.pose, &self.subject)?)
+    }
+
+    pub(crate) fn exposure(&self, settings: &Settings) -> f32 {
+        settings.exposure.unwrap_or(self.metered_exposure)
     }
 
     /// What `auto` stands for: 1 unless the scene was opened with it.
-    pub fn metered_exposure(&self) -> f32 {
+    pub(crate) fn metered_exposure(&self) -> f32 {
         self.metered_exposure
     }
 
-    pub fn image_size(&self, image: usize) -> glam::UVec2 {
-        self.materials.image(image).size()
+    /// The extra lights that the settings ask for.
+    pub(crate) fn scatter(&self, settings: &Settings) -> Scatter {
+        Scatter {
+            count: settings.lights,
+            range: settings.light_range,
+            overlap: settings.light_overlap,
+            within: self.bounds,
+            brightness: 1.0 / self.metered_exposure,
+        }
     }
 
+    /// The scene's lights, the scattered ones and the environment's sun, which are numbered in that order.
+    #[doc(hidden)]
+    pub fn light_count(&self) -> u32 {
+        self.lights.table.count()
+    }
+
+    #[doc(hidden)]
+    pub fn light(&self, light: u32) -> &PlacedLight {
+        self.lights.table.get(light)
+    }
+
+    /// Its place among the scene's lights, unless it is an extra one.
+    pub(crate) fn own_light(&self, light: u32) -> Option<usize> {
+        (light < self.lights.own_count()).then_some(light as usize)
+    }
+
+    pub(crate) fn light_name(&self, light: u32) -> String {
+        if self.lights.sun() == Some(light) {
+            return "the environment's sun".to_owned();
+        }
+        let switched_off = self.scene.lights.len() - self.lights.own_count() as usize;
+        self.scene.light_name(light as usize + switched_off)
+    }
+
+    /// Calls `visit` with the number of each light that reaches a point.
+    pub(crate) fn visit_lights_reaching(&self, point: Vec3, visit: impl FnMut(u32)) {
+        self.lights.table.visit_reaching(point, visit);
+    }
+
+    pub(super) fn has_ambient_light(&self) -> bool {
+        self.lights.environment.gives_light() || !self.scene.probes.is_empty()
+    }
+
+    pub(super) fn is_sky(&self, object: usize) -> bool {
+        self.survey.is_sky(&self.scene, object)
+    }
+
+    pub(crate) fn image_size(&self, image: usize) -> UVec2 {
+        self.resident.materials.image(image).size()
+    }
+
+    #[doc(hidden)]
     pub fn bytes(&self) -> u64 {
-        let geometry: u64 = self.geometries.iter().map(|it| it.buffer.size() + it.coarse.bytes()).sum();
-        geometry + self.deformer.bytes() + self.materials.bytes() + self.lights.bytes() + self.environment.bytes()
+        self.resident.bytes() + self.lights.bytes()
     }
 }
 

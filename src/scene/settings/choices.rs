@@ -27,22 +27,14 @@ macro_rules! choice {
 
 pub(crate) use choice;
 
+// Each has a row in render/paths/, which says what it does.
 choice!(RenderPath {
     Deferred = "deferred",
     ForwardPlus = "forward-plus",
-    /// A base pass, then a pass for each further pixel light.
     Forward = "forward",
     VertexLit = "vertex-lit",
-    /// Forward over every light, with no culling: the oracle for the others.
     Reference = "reference",
 });
-
-impl RenderPath {
-    /// Its usual rival.
-    pub fn other(self) -> Self {
-        if self == Self::Deferred { Self::ForwardPlus } else { Self::Deferred }
-    }
-}
 
 choice!(AntiAliasing {
     /// FXAA, and then supersampling once the view is still.
@@ -117,7 +109,7 @@ choice!(ViewMode {
 
 impl ViewMode {
     /// Whether the frame counts its work in place of adding light.
-    pub fn is_tally(self) -> bool {
+    pub fn is_counting(self) -> bool {
         matches!(self, Self::Lights | Self::Overdraw | Self::Passes)
     }
 
@@ -143,7 +135,7 @@ impl ViewMode {
         match self {
             Self::Final => "Picture",
             _ if self.shows_gbuffer() => "G-buffer",
-            _ if self.is_tally() => "Cost",
+            _ if self.is_counting() => "Cost",
             _ if self.shows_shade() => "Shade",
             _ if (self as u8) < Self::BaseColor as u8 => "Mesh",
             _ if (self as u8) < Self::Clearcoat as u8 => "Material",

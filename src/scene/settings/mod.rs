@@ -203,10 +203,6 @@ impl Settings {
         self.size.x as f32 / self.size.y as f32
     }
 
-    pub fn has_prepass(&self) -> bool {
-        self.prepass.unwrap_or(matches!(self.path, RenderPath::ForwardPlus | RenderPath::Reference))
-    }
-
     /// The help of the setting with this name, which must exist.
     pub fn help(name: &str) -> &'static str {
         Self::KEYS.iter().find(|key| key.name() == name).expect("a setting's name").help

@@ -2,6 +2,7 @@
 
 pub mod formulas;
 pub mod gltf;
+mod headless;
 pub mod interface;
 pub mod ktx;
 pub mod program;
@@ -11,11 +12,12 @@ pub mod scenes;
 pub mod screen;
 pub mod typed;
 
+pub use headless::Headless;
 use std::sync::{Arc, LazyLock};
 
 use glam::{UVec2, Vec4};
 use latelight::{
-    analysis::{difference, headless::Headless},
+    analysis::difference,
     gpu::{AdapterChoice, Gpu},
     scene::{
         Scene,

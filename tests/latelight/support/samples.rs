@@ -17,14 +17,14 @@ use super::{
 
 pub fn open_bytes(bytes: &[u8]) -> anyhow::Result<Scene> {
     let folder = tempfile::tempdir().unwrap();
-    import::open(&write(folder.path(), "scene.gltf", bytes)).map(|(scene, _)| scene)
+    Ok(import::open(&write(folder.path(), "scene.gltf", bytes))?.0)
 }
 
 /// `text` follows the version's line, and `files` lie beside it.
 pub fn open_scene_file(text: &str, files: &[(&str, &[u8])]) -> anyhow::Result<Scene> {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, bytes)| _ = write(folder.path(), name, bytes));
-    import::open(&write(folder.path(), "scene.toml", format!("version = 1\n{text}").as_bytes())).map(|(scene, _)| scene)
+    Ok(import::open(&write(folder.path(), "scene.toml", format!("version = 1\n{text}").as_bytes()))?.0)
 }
 
 pub fn open(file: &File) -> Scene {

@@ -4,13 +4,12 @@ use std::path::Path;
 
 use glam::Vec3;
 use latelight::{
-    analysis::headless::Headless,
     import,
     scene::{Scene, settings::Settings},
 };
 
 use super::{
-    GPU,
+    GPU, Headless,
     gltf::{png, write},
     place, plain_settings,
     samples::QUARTERS,

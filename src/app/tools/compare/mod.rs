@@ -24,6 +24,7 @@ use crate::{
         world::World,
     },
     gpu::Gpu,
+    render::paths::rival_of,
     render::{ViewTarget, step_down},
     scene::settings::{Choice, Settings, choice},
 };
@@ -59,7 +60,7 @@ impl Compare {
     pub fn new(settings: &Settings) -> Self {
         let side = |path| Side { settings: Settings { path, ..settings.clone() }, pane: Pane::new(FEWEST_FRAMES + 2) };
         Self {
-            sides: [settings.path, settings.path.other()].map(side),
+            sides: [settings.path, rival_of(settings.path)].map(side),
             arrangement: Arrangement::Wipe,
             wipe: 0.5,
             flipped: false,

@@ -10,8 +10,10 @@ use crate::{
         world::World,
     },
     gpu::{Program, Step},
-    render::RankedLight,
-    scene::settings::RenderPath,
+    render::{
+        RankedLight, Ranking,
+        paths::{self, LightSearch},
+    },
 };
 
 const LIGHTS_NAMED: usize = 12;
@@ -30,7 +32,8 @@ pub fn show(ui: &mut Ui, step: &Step, world: &World, instance: &mut usize) {
         if let Some(object) = object.map(|object| scene.objects[object]) {
             if objects.len() > 1 {
                 left.horizontal(|ui| {
-                    (ui.weak("Instance"), ui.add(egui::DragValue::new(instance).range(0..=objects.len() - 1)))
+                    ui.weak("Instance");
+                    ui.add(egui::DragValue::new(instance).range(0..=objects.len() - 1));
                 });
             }
             row(left, "Object", scene.object_name(objects[*instance]));
@@ -39,10 +42,14 @@ pub fn show(ui: &mut Ui, step: &Step, world: &World, instance: &mut usize) {
                 left.label(format!("The G-buffer cannot hold {reason}."));
             }
         }
-        step.pipeline.iter().for_each(|pipeline| state(middle, &pipeline.program));
+        if let Some(pipeline) = &step.pipeline {
+            state(middle, &pipeline.program);
+        }
         if let Some(object) = object {
             section(right, "Lights");
-            step.added_light.iter().for_each(|&light| row(right, "This pass adds", world.stage.light_name(light)));
+            if let Some(light) = step.added_light {
+                row(right, "This pass adds", world.stage.light_name(light));
+            }
             scrolling(right, |ui| lights(ui, world, object));
         }
     });
@@ -50,7 +57,7 @@ pub fn show(ui: &mut Ui, step: &Step, world: &World, instance: &mut usize) {
 
 fn state(ui: &mut Ui, program: &Program) {
     section(ui, "State");
-    row(ui, "Shader", format!("{}.wgsl", program.shader));
+    row(ui, "Shader", format!("{}.wgsl", program.shader.file));
     row(ui, "Culls", program.primitive.cull_mode.map_or("nothing".to_owned(), |face| format!("{face:?}")));
     row(ui, "Front", format!("{:?}", program.primitive.front_face));
     row(ui, "Depth test", format!("{:?}", program.depth_test));
@@ -58,21 +65,27 @@ fn state(ui: &mut Ui, program: &Program) {
     row(
         ui,
         "Blend",
-        program.blend.map_or("off".to_owned(), |it| format!("{:?}, {:?}", it.color.src_factor, it.color.dst_factor)),
+        program
+            .blend
+            .map_or("off".to_owned(), |blend| format!("{:?}, {:?}", blend.color.src_factor, blend.color.dst_factor)),
     );
-    let switches = program.switches.iter().filter(|(_, value)| *value != 0).map(|(name, _)| name.to_lowercase());
-    hint(ui, switches.collect::<Vec<_>>().join(", "));
+    hint(ui, program.shader.defs.names_of_those_set().join(", ").to_lowercase());
 }
 
 fn lights(ui: &mut Ui, world: &World, object: usize) {
-    let ranking = world.stage.ranking(object, &world.settings);
+    let ranking = Ranking::of_object(&world.stage, object, &world.settings);
     let all = || ranking.main.iter().chain(&ranking.others);
-    let groups: &[(&str, Share)] = match world.settings.path {
-        RenderPath::Forward => {
-            &[("Per pixel", |it| it.pixel), ("Per vertex", |it| it.vertex), ("As harmonics", RankedLight::harmonics)]
-        }
-        RenderPath::VertexLit => &[("Per vertex", |_| 1.0)],
-        _ => &[("Per pixel", |_| 1.0)],
+    let path = paths::row_of(world.settings.path);
+    let groups: &[(&str, Share)] = if path.lights == LightSearch::PerObject {
+        &[
+            ("Per pixel", |light| light.pixel),
+            ("Per vertex", |light| light.vertex),
+            ("As harmonics", RankedLight::harmonics),
+        ]
+    } else if path.is_per_pixel() {
+        &[("Per pixel", |_| 1.0)]
+    } else {
+        &[("Per vertex", |_| 1.0)]
     };
     for (group, share) in groups {
         let members: Vec<_> = all().filter(|light| share(light) > 0.0).collect();

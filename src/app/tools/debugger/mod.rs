@@ -90,7 +90,7 @@ impl Tool for Debugger {
         let picture = ui.allocate_rect(ui.available_rect_before_wrap(), egui::Sense::click());
         picture::paint(ui.painter(), picture.rect, self.picture.as_ref());
         let Some(FrozenFrame { replay, step, .. }) = &self.frozen else { return };
-        if let Some([first, last]) = replay.steps[*step].scissor {
+        if let Some(crate::gpu::Rectangle { first, last }) = replay.steps[*step].scissor {
             let place = |pixel: glam::UVec2| {
                 picture.rect.min + egui::vec2(pixel.x as f32, pixel.y as f32) / ui.pixels_per_point()
             };

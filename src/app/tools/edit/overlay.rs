@@ -25,7 +25,7 @@ struct Drawn {
 
 impl Overlay {
     pub fn paint(&self, painter: &egui::Painter, place: egui::Rect) {
-        picture::paint_over(painter, place, self.drawn.as_ref().map(|drawn| drawn.target.picture()));
+        picture::paint(painter, place, self.drawn.as_ref().map(|drawn| drawn.target.picture()));
     }
 
     /// Draws unless it is up to date, and returns whether it has changed.

@@ -78,6 +78,6 @@ impl Screen {
     }
 
     pub fn distance(&self, point: Vec3) -> f32 {
-        self.projection.remoteness(point)
+        self.projection.sort_distance(point)
     }
 }

@@ -1,9 +1,0 @@
-// For the views of cost, every pass adds up counts in RT3 in place of light.
-
-// 0 for light, or the number of this pass.
-override TALLY: u32;
-
-// Lights evaluated, fragments shaded and lights that reach are summed. The last pass's number stays.
-fn color_or_tally(color: vec4f, light_counts: vec2f, fragments: f32) -> vec4f {
-    return select(color, vec4f(light_counts.x, fragments, light_counts.y, f32(TALLY)), TALLY != 0u);
-}
