@@ -29,6 +29,7 @@ pub fn show(ui: &mut Ui, curves: &Curves) {
 
     let plot = Plot::new("sweep")
         .height((ui.available_height() - ROOM_BELOW).max(160.0))
+        .grid_color(ui.visuals().widgets.noninteractive.bg_stroke.color)
         .legend(Legend::default().position(Corner::LeftTop))
         .x_axis_label(format!("{axis}, and under that lights per pixel"))
         .x_grid_spacer(|input| marks_at(&steps, &input))
